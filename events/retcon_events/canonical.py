@@ -1,0 +1,21 @@
+"""RFC 8785 canonical JSON, which is what the hash chain covers."""
+
+import re
+from typing import Any
+
+import msgspec
+import rfc8785
+
+_encode = msgspec.json.Encoder(order="sorted").encode
+
+# Sorted compact JSON is already canonical but for three things: how floats are spelt, integers too long for a double,
+# and the order of keys beyond the Basic Multilingual Plane. A false alarm inside a string costs only time.
+_AWKWARD_NUMBER = re.compile(rb'(?:":|[,\[])-?\d(?:\d*[.e]|\d{15})')
+
+
+def canonical(document: dict[str, Any]) -> bytes:
+    """Encode a JSON object. Raises ValueError for what RFC 8785 cannot hold, such as an integer past 2^53."""
+    encoded = _encode(document)
+    if _AWKWARD_NUMBER.search(encoded) or (not encoded.isascii() and max(encoded) >= 0xF0):
+        return rfc8785.dumps(document)
+    return encoded

@@ -1,0 +1,95 @@
+"""An entry: one accepted command with the events that it caused, or a mark on the log itself."""
+
+from typing import Any, Literal
+
+import msgspec
+from msgspec import UNSET, Struct, UnsetType
+
+FORMAT = 1
+
+Kind = Literal["command", "create", "undo", "redo", "retcon", "reseed", "seal"]
+
+
+class Head(Struct, frozen=True):
+    """The newest entry of a log. The hash is its identity: after a failover, a version can be used twice."""
+
+    version: int
+    hash: str
+
+
+EMPTY = Head(0, "")
+
+
+class Batch(Struct, frozen=True):
+    """The versions that were written together, all or none."""
+
+    first: int
+    last: int
+
+
+class Author(Struct, frozen=True):
+    """Who gave the command."""
+
+    role: str
+    label: str
+
+
+class Draft(Struct, frozen=True, kw_only=True):
+    """What an entry says, before it has a place in the log. `parent` and `origin` default to the usual."""
+
+    kind: Kind
+    rules: int
+    by: Author
+    command: dict[str, Any]
+    events: list[dict[str, Any]]
+    parent: int | UnsetType = UNSET
+    origin: str | UnsetType = UNSET
+    replaces: int | UnsetType = UNSET
+    job: str | UnsetType = UNSET
+    commitment: str | UnsetType = UNSET
+    seed: str | UnsetType = UNSET
+    outcome: dict[str, Any] | UnsetType = UNSET
+
+
+class Entry(Draft, frozen=True, kw_only=True):
+    """An entry as stored."""
+
+    version: int
+    parent: int
+    origin: str
+    batch: Batch
+    format: int
+    at: str
+    salt: str
+    hash: str
+
+
+class Link(Struct, frozen=True, gc=False):
+    """As much of an entry as it takes to walk the timeline."""
+
+    version: int
+    parent: int
+    kind: Kind
+    batch: Batch
+    hash: str
+
+
+class DamagedLog(Exception):
+    """A stored entry is missing or cannot be read."""
+
+    def __init__(self, version: int, fault: str) -> None:
+        super().__init__(f"Entry {version} {fault}.")
+        self.version = version
+
+
+_entry = msgspec.json.Decoder(Entry).decode
+_link = msgspec.json.Decoder(Link).decode
+
+
+def read_entry(line: bytes) -> Entry:
+    """Decode a stored entry. There is one format so far; older ones are to be upcast here."""
+    return _entry(line)
+
+
+def read_link(line: bytes) -> Link:
+    return _link(line)

@@ -1,0 +1,149 @@
+"""Logs in Redis: one stream each, whose ids are the versions."""
+
+import secrets
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from msgspec import Struct
+from redis import Redis
+
+from .chain import Written, hash_in
+from .entries import DamagedLog, Head
+from .layout import channel, key, script
+
+PAGE = 256
+RECEIPT_SECONDS = 24 * 60 * 60
+_STAGING_SECONDS = 120
+
+
+class NoSuchLog(Exception):
+    """The log was never made, or has been deleted."""
+
+
+class LogExists(Exception):
+    """Another log has that id."""
+
+
+class LogFull(Exception):
+    """The append would take the log past its size."""
+
+
+class Fenced(Exception):
+    """The writer was given up for dead, and may no longer write."""
+
+
+class Tail(Struct, frozen=True):
+    """A log's head, and the lines after the version that was asked for: a page of them at most."""
+
+    head: Head
+    lines: list[bytes]
+
+
+class Receipt(Struct, frozen=True):
+    """A value that is recorded with an append, and stops any later append under the same name."""
+
+    name: str
+    value: bytes
+
+
+class LogStore:
+    """Every write here may be sent twice, as Redis clients do after a timeout, and takes effect once."""
+
+    def __init__(self, redis: Redis) -> None:
+        self._redis = redis
+        self._append, self._tail = script(redis, "append"), script(redis, "tail")
+        self._stage, self._create = script(redis, "stage"), script(redis, "create")
+        self._delete = script(redis, "delete")
+
+    def create(self, log_id: str, lines: Iterable[bytes], facts: bytes, *, writer: str = "") -> None:
+        """Make a log of any length appear at once. `facts` is the owner's own record, and unique to this log."""
+        staged = key(log_id, f"staged:{secrets.token_hex(8)}")
+        version, size, last_hash, remaining = 0, 0, "", iter(lines)
+        while page := list(islice(remaining, PAGE)):
+            self._stage([staged], [_STAGING_SECONDS, version, *page])
+            version, size, last_hash = version + len(page), size + sum(map(len, page)), hash_in(page[-1])
+        keys = [key(log_id, "record"), key(log_id, "log"), staged, key(log_id, f"fence:{writer}")]
+        _check(log_id, self._create(keys, [version, last_hash, size, facts]))
+
+    def append(
+        self, log_id: str, written: Written, *, receipt: Receipt | None = None, writer: str = "", max_size: int = 0
+    ) -> Tail | Receipt | None:
+        """Append, or else return why not: the tail that the writer missed, or the earlier receipt of that name."""
+        name, value = (receipt.name, receipt.value) if receipt else ("", b"")
+        keys = [key(log_id, part) for part in ("record", "log", f"receipt:{name}", f"fence:{writer}")]
+        heads = written.after.version, written.after.hash, written.head.hash
+        reply = self._append(keys, [*heads, value, RECEIPT_SECONDS, max_size, PAGE, channel(log_id), *written.lines])
+        _check(log_id, reply)
+        if reply[0] == b"repeated":
+            return Receipt(name, reply[1])
+        if reply[0] == b"moved":
+            tail = _tail(reply)
+            # Lines are salted, so finding ours means that this very call was sent again.
+            return None if tail.lines[:1] == written.lines[:1] else tail
+        return None
+
+    def fence(self, log_id: str, writer: str) -> None:
+        """From now on, refuse that writer. What it has not written yet, it never will."""
+        self._redis.set(key(log_id, f"fence:{writer}"), b"", ex=RECEIPT_SECONDS)
+
+    def receipt(self, log_id: str, name: str) -> Receipt | None:
+        value: Any = self._redis.get(key(log_id, f"receipt:{name}"))
+        return None if value is None else Receipt(name, value)
+
+    def describe(self, log_id: str) -> tuple[Head, bytes]:
+        """The head, and the facts that the log was made with."""
+        fields: Any = self._redis.hmget(key(log_id, "record"), ["version", "hash", "facts"])
+        if fields[0] is None:
+            raise NoSuchLog(log_id)
+        return Head(int(fields[0]), fields[1].decode()), fields[2]
+
+    def tail(self, log_id: str, after: int) -> Tail:
+        reply = self._tail([key(log_id, "record"), key(log_id, "log")], [after, PAGE])
+        _check(log_id, reply)
+        return _tail(reply)
+
+    def read(self, log_id: str, first: int, last: int) -> list[bytes]:
+        """The lines of those versions, both included. Every one of them must be there."""
+        if first > last:
+            return []
+        items: Any = self._redis.xrange(key(log_id, "log"), first, last)
+        if len(items) != last - first + 1:
+            self.describe(log_id)  # A log that was deleted under the reader is not damaged.
+            found = {_version(item_id) for item_id, _ in items}
+            raise DamagedLog(next((v for v in range(first, last + 1) if v not in found), first), "is missing")
+        return [fields.get(b"entry", b"") for _, fields in items]
+
+    def lines(self, log_id: str, first: int, last: int) -> Iterator[bytes]:
+        """As `read`, a page at a time."""
+        for start in range(first, last + 1, PAGE):
+            yield from self.read(log_id, start, min(start + PAGE - 1, last))
+
+    def scan(self, log_id: str, last: int) -> Iterator[bytes]:
+        """Whatever the stream holds up to a version, holes and all: for those who trust nothing."""
+        start = b"-"
+        while True:
+            items: Any = self._redis.xrange(key(log_id, "log"), start, last, count=PAGE)
+            yield from (fields.get(b"entry", b"") for _, fields in items)
+            if len(items) < PAGE:
+                return
+            start = b"(" + items[-1][0]
+
+    def delete(self, log_id: str) -> None:
+        self._delete([key(log_id, "record"), key(log_id, "log")], [channel(log_id)])
+
+
+_ERRORS = {b"missing": NoSuchLog, b"exists": LogExists, b"full": LogFull, b"fenced": Fenced}
+
+
+def _check(log_id: str, reply: list[Any]) -> None:
+    if error := _ERRORS.get(reply[0]):
+        raise error(log_id)
+
+
+def _tail(reply: list[Any]) -> Tail:
+    return Tail(Head(int(reply[1]), reply[2].decode()), [fields[1] for _, fields in reply[3]])
+
+
+def _version(item_id: bytes) -> int:
+    return int(item_id.partition(b"-")[0])
