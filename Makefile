@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint spec setup
+
+run: setup  ## Serve; on an empty store, play a demo fight first. More options go in ARGS.
+	@$(if $(REDIS_URL),,$(BIN)/retcon install-store)
+	@exec $(BIN)/retcon serve --demo $(ARGS)
+
+test: lint  ## Every check and every test.
+	$(BIN)/retcon install-store
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+spec: setup  ## Write api_spec.yaml from the schemas. A failure leaves the old file as it was.
+	$(BIN)/python -m retcon.api.openapi > .venv/api_spec.yaml
+	mv .venv/api_spec.yaml api_spec.yaml
+
+setup: .venv/installed
+
+.venv/installed: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Retcon needs Python 3.11 or later: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@

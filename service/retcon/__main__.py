@@ -1,0 +1,3 @@
+from retcon.cli import main
+
+main(prog_name="retcon")

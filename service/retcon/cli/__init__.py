@@ -1,0 +1,40 @@
+"""The `retcon` command. To add a subcommand, write a module that defines it and name that module in COMMANDS."""
+
+import importlib
+from typing import Any
+
+import click
+
+from retcon.runtime.errors import CannotRun
+from retcon.settings import SettingsError
+
+__all__ = ["main"]
+
+# `install-store` is the function `install_store` of the module `retcon.cli.install_store`.
+COMMANDS = ("install-store",)
+
+
+class _Commands(click.Group):
+    """Imports only the command that runs: gevent has to patch sockets and locks before the Redis client is loaded."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        name = cmd_name.replace("-", "_")
+        command: click.Command = getattr(importlib.import_module(f"retcon.cli.{name}"), name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (CannotRun, SettingsError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="retcon-referee")
+def main() -> None:
+    """Retcon referees tabletop combat, and lets any past ruling be amended."""

@@ -1,0 +1,14 @@
+import click
+
+from retcon.runtime import store_program
+
+
+@click.command("install-store")
+def install_store() -> None:
+    """Get a Valkey or Redis server, unless there is one.
+
+    It comes from conda-forge, into your data folder, if micromamba, mamba or conda is there; else through apt or
+    Homebrew.
+    """
+    program = store_program.install_store(say=lambda line: click.echo(line, err=True))
+    click.echo(f"The store's server is {program}")
