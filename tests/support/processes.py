@@ -45,6 +45,11 @@ def run_retcon(*arguments, env=None, **options):
     return subprocess.run(command, env=environment(env), capture_output=True, text=True, timeout=PATIENCE, **options)
 
 
+def http_client(url, key, **options):
+    headers = {"Authorization": f"Bearer {key}"}
+    return httpx.Client(base_url=url, headers=headers, trust_env=False, **{"timeout": 60, **options})
+
+
 @contextmanager
 def real_redis(tmp_dir, *options, port=None):
     """Yield the URL of a real server. `options` are the server's own, such as "--appendonly", "yes"."""
@@ -177,5 +182,4 @@ class Served(Background):
         return self
 
     def client(self, key=None, **options):
-        headers = {"Authorization": f"Bearer {key or self.key}"}
-        return httpx.Client(base_url=self.url, headers=headers, trust_env=False, **{"timeout": 60, **options})
+        return http_client(self.url, key or self.key, **options)

@@ -11,7 +11,7 @@ from retcon.settings import SettingsError
 __all__ = ["main"]
 
 # `install-store` is the function `install_store` of the module `retcon.cli.install_store`.
-COMMANDS = ("install-store",)
+COMMANDS = ("serve", "api", "worker", "keys", "health", "install-store")
 
 
 class _Commands(click.Group):

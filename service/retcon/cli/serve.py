@@ -1,0 +1,74 @@
+import os
+import shlex
+from contextlib import suppress
+
+import click
+
+from retcon.cli import options
+from retcon.runtime.data_folder import DataFolder
+from retcon.runtime.demo import DemoFailed, Table, play
+from retcon.runtime.logs import configure_logging
+from retcon.runtime.serving import Running, serving
+from retcon.runtime.supervisor import Stopped
+from retcon.settings import Settings
+
+
+@click.command()
+@options.host
+@options.port
+@options.data
+@options.workers
+@options.log_level
+@click.option("--demo", is_flag=True, help="If the store is empty, play a short fight first.")
+def serve(host: str, port: int, folder: DataFolder, workers: int, log_level: str, demo: bool) -> None:
+    """Run everything: the API, the workers and a store.
+
+    The store is a private one unless REDIS_URL is set. A part that dies is started again.
+    """
+    settings = options.read_settings()
+    configure_logging(log_level)
+    os.umask(0o077)  # the parts inherit it, so every file of the store is its owner's alone
+    with (
+        suppress(Stopped),
+        serving(settings, folder, host=host, port=port, workers=workers, log_level=log_level) as running,
+    ):
+        table = _play_demo(running) if demo and running.store_is_empty else None
+        _welcome(running, settings, folder, table)
+        running.supervisor.run()
+
+
+def _play_demo(running: Running) -> Table | None:
+    table = Table(address=running.address, key=running.key or "", say=click.echo, pause=running.supervisor.pause)
+    try:
+        play(table)
+    except DemoFailed as error:
+        click.echo(f"The demo stopped short: {error}", err=True)
+        return None
+    return table
+
+
+def _welcome(running: Running, settings: Settings, folder: DataFolder, table: Table | None) -> None:
+    key_note, key_in_shell = _about_the_key(running, settings, folder)
+    rows = {
+        "Address": running.address,
+        "API docs": f"{running.address}/docs",
+        **(table.links if table else {}),
+        "Store": "at REDIS_URL" if settings.redis_url else str(folder.store),
+        "Key": key_note,
+    }
+    url = running.address + (table.encounter if table else "/v1/encounters")
+    click.echo("\nRetcon is ready.\n")
+    for label, value in rows.items():
+        click.echo(f"  {label:<10}{click.format_filename(value)}")
+    click.echo(f'\n  curl -H "Authorization: Bearer {key_in_shell}" {shlex.quote(url)}\n\nCtrl-C stops it.')
+
+
+def _about_the_key(running: Running, settings: Settings, folder: DataFolder) -> tuple[str, str]:
+    """What to say of the key, and how a shell gets it. It is spelt out only once, since this output may be a log."""
+    if settings.api_key:
+        return "in RETCON_API_KEY", "$RETCON_API_KEY"
+    if running.key is None:
+        return "`retcon keys create` makes one", "$KEY"
+    if running.key_is_new:
+        return f"{running.key}  (kept in {folder.key_file})", running.key
+    return f"in {folder.key_file}", f"$(cat {shlex.quote(click.format_filename(folder.key_file))})"
