@@ -5,7 +5,7 @@ from typing import Any
 
 from redis import Redis
 
-from .layout import key, script
+from .layout import RESERVED, key, script
 from .store import NoSuchLog
 
 
@@ -13,6 +13,8 @@ class Attachments:
     """One named table of records for each log. A `limit` of 0 is none."""
 
     def __init__(self, redis: Redis, name: str, limit: int = 0) -> None:
+        if name.partition(":")[0] in RESERVED:
+            raise ValueError(f"The log itself uses the name {name!r}.")
         self._redis, self._name, self._limit = redis, name, limit
         self._attach = script(redis, "attach")
 
@@ -28,7 +30,7 @@ class Attachments:
         return None if value is None else bytes(value)
 
     def get_many(self, log_id: str, fields: Sequence[str]) -> list[bytes | None]:
-        values: Any = self._redis.hmget(key(log_id, self._name), list(fields))
+        values: Any = self._redis.hmget(key(log_id, self._name), list(fields)) if fields else []
         return list(values)
 
     def fields(self, log_id: str) -> list[str]:
@@ -40,5 +42,5 @@ class Attachments:
         return {name.decode(): value for name, value in records.items()}
 
     def remove(self, log_id: str, *fields: str) -> int:
-        removed: Any = self._redis.hdel(key(log_id, self._name), *fields)
+        removed: Any = self._redis.hdel(key(log_id, self._name), *fields) if fields else 0
         return int(removed)

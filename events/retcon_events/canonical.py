@@ -11,11 +11,18 @@ _encode = msgspec.json.Encoder(order="sorted").encode
 # Sorted compact JSON is already canonical but for three things: how floats are spelt, integers too long for a double,
 # and the order of keys beyond the Basic Multilingual Plane. A false alarm inside a string costs only time.
 _AWKWARD_NUMBER = re.compile(rb'(?:":|[,\[])-?\d(?:\d*[.e]|\d{15})')
+_LONG_INTEGER = re.compile(rb"[:,\[]-?\d{16}")
 
 
 def canonical(document: dict[str, Any]) -> bytes:
-    """Encode a JSON object. Raises ValueError for what RFC 8785 cannot hold, such as an integer past 2^53."""
+    """Encode a JSON object. Raises ValueError for what RFC 8785 cannot hold, such as an integer past 2^53.
+
+    NaN and the infinities, which no JSON parses to, are the caller's to keep out.
+    """
     encoded = _encode(document)
     if _AWKWARD_NUMBER.search(encoded) or (not encoded.isascii() and max(encoded) >= 0xF0):
-        return rfc8785.dumps(document)
+        encoded = rfc8785.dumps(document)
+        if _LONG_INTEGER.search(encoded):
+            # The float 1e18 is spelt out in full. Whoever read that back would hold an integer, and could not hash it.
+            rfc8785.dumps(msgspec.json.decode(encoded))
     return encoded

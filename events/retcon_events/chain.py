@@ -37,7 +37,8 @@ def hash_in(line: bytes) -> str:
 
 def follows(previous_hash: str, line: bytes) -> bool:
     """Whether a stored line is the one that was written after that hash. It is not parsed."""
-    return hashlib.sha256(previous_hash.encode() + line[:-_HASH_MEMBER] + b"}").hexdigest() == hash_in(line)
+    digest = hashlib.sha256(previous_hash.encode() + line[:-_HASH_MEMBER] + b"}").hexdigest()
+    return line.endswith(b',"hash":"%s"}' % digest.encode())
 
 
 def write(after: Head, drafts: Sequence[Draft]) -> Written:

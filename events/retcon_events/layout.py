@@ -5,6 +5,9 @@ from importlib.resources import files
 from redis import Redis
 from redis.commands.core import Script
 
+# The names of a log's own keys, up to any colon.
+RESERVED = frozenset({"record", "log", "receipt", "receipts", "fence", "staged", "barrier"})
+
 
 def key(log_id: str, name: str) -> str:
     """A key or channel of one log. They share a hash tag, so one script can reach them all on a cluster."""
@@ -12,7 +15,7 @@ def key(log_id: str, name: str) -> str:
 
 
 def channel(log_id: str) -> str:
-    """Carries the new head version after each append, and `deleted` at the end."""
+    """Carries the new head version after each append, `notice:` with any text, and `deleted` at the end."""
     return key(log_id, "changes")
 
 

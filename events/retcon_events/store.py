@@ -11,6 +11,8 @@ from redis import Redis
 from .chain import Written, hash_in
 from .entries import DamagedLog, Head
 from .layout import channel, key, script
+from .outages import CannotServe
+from .replication import Replication
 
 PAGE = 256
 RECEIPT_SECONDS = 24 * 60 * 60
@@ -34,7 +36,10 @@ class Fenced(Exception):
 
 
 class Tail(Struct, frozen=True):
-    """A log's head, and the lines after the version that was asked for: a page of them at most."""
+    """A log's head, and the lines after the version that was asked for: a page of them at most.
+
+    After a failover they may not follow the hash that the reader knows for that version: `chain.follows` tells.
+    """
 
     head: Head
     lines: list[bytes]
@@ -48,10 +53,14 @@ class Receipt(Struct, frozen=True):
 
 
 class LogStore:
-    """Every write here may be sent twice, as Redis clients do after a timeout, and takes effect once."""
+    """Every write here may be sent twice, as Redis clients do after a broken connection, and takes effect once.
 
-    def __init__(self, redis: Redis) -> None:
+    With `replicas`, nothing says that an append or a create has happened until that many replicas hold it.
+    """
+
+    def __init__(self, redis: Redis, replicas: int = 0, *, replica_timeout: float = 1.0) -> None:
         self._redis = redis
+        self._replication = Replication(redis, replicas, replica_timeout)
         self._append, self._tail = script(redis, "append"), script(redis, "tail")
         self._stage, self._create = script(redis, "stage"), script(redis, "create")
         self._delete = script(redis, "delete")
@@ -63,33 +72,38 @@ class LogStore:
         while page := list(islice(remaining, PAGE)):
             self._stage([staged], [_STAGING_SECONDS, version, *page])
             version, size, last_hash = version + len(page), size + sum(map(len, page)), hash_in(page[-1])
+        if not version:
+            raise ValueError("A log needs at least one entry.")
         keys = [key(log_id, "record"), key(log_id, "log"), staged, key(log_id, f"fence:{writer}")]
-        _check(log_id, self._create(keys, [version, last_hash, size, facts]))
+        _check(log_id, self._replication.write(log_id, self._create, keys, [version, last_hash, size, facts]))
 
     def append(
         self, log_id: str, written: Written, *, receipt: Receipt | None = None, writer: str = "", max_size: int = 0
     ) -> Tail | Receipt | None:
         """Append, or else return why not: the tail that the writer missed, or the earlier receipt of that name."""
-        name, value = (receipt.name, receipt.value) if receipt else ("", b"")
-        keys = [key(log_id, part) for part in ("record", "log", f"receipt:{name}", f"fence:{writer}")]
+        name, value, seconds = (receipt.name, receipt.value, RECEIPT_SECONDS) if receipt else ("", b"", 0)
+        keys = [key(log_id, part) for part in ("record", "log", "receipts", f"receipt:{name}", f"fence:{writer}")]
         heads = written.after.version, written.after.hash, written.head.hash
-        reply = self._append(keys, [*heads, value, RECEIPT_SECONDS, max_size, PAGE, channel(log_id), *written.lines])
+        args = [*heads, value, seconds, max_size, PAGE, channel(log_id), name, *written.lines]
+        reply = self._replication.write(log_id, self._append, keys, args)
         _check(log_id, reply)
         if reply[0] == b"repeated":
             return Receipt(name, reply[1])
-        if reply[0] == b"moved":
-            tail = _tail(reply)
-            # Lines are salted, so finding ours means that this very call was sent again.
-            return None if tail.lines[:1] == written.lines[:1] else tail
-        return None
+        return _tail(reply, written.after.version) if reply[0] == b"moved" else None
 
     def fence(self, log_id: str, writer: str) -> None:
         """From now on, refuse that writer. What it has not written yet, it never will."""
+        if not writer:
+            raise ValueError("Only a writer with a name can be fenced.")
         self._redis.set(key(log_id, f"fence:{writer}"), b"", ex=RECEIPT_SECONDS)
 
     def receipt(self, log_id: str, name: str) -> Receipt | None:
-        value: Any = self._redis.get(key(log_id, f"receipt:{name}"))
+        value = self._replication.get(log_id, f"receipt:{name}")
         return None if value is None else Receipt(name, value)
+
+    def confirm(self, log_id: str) -> None:
+        """Wait for the replicas to hold the log as it stands, before vouching for a write that was found by reading."""
+        self._replication.confirm(log_id)
 
     def describe(self, log_id: str) -> tuple[Head, bytes]:
         """The head, and the facts that the log was made with."""
@@ -101,7 +115,7 @@ class LogStore:
     def tail(self, log_id: str, after: int) -> Tail:
         reply = self._tail([key(log_id, "record"), key(log_id, "log")], [after, PAGE])
         _check(log_id, reply)
-        return _tail(reply)
+        return _tail(reply, after)
 
     def read(self, log_id: str, first: int, last: int) -> list[bytes]:
         """The lines of those versions, both included. Every one of them must be there."""
@@ -110,8 +124,7 @@ class LogStore:
         items: Any = self._redis.xrange(key(log_id, "log"), first, last)
         if len(items) != last - first + 1:
             self.describe(log_id)  # A log that was deleted under the reader is not damaged.
-            found = {_version(item_id) for item_id, _ in items}
-            raise DamagedLog(next((v for v in range(first, last + 1) if v not in found), first), "is missing")
+            raise _hole(items, first, last)
         return [fields.get(b"entry", b"") for _, fields in items]
 
     def lines(self, log_id: str, first: int, last: int) -> Iterator[bytes]:
@@ -126,11 +139,13 @@ class LogStore:
             items: Any = self._redis.xrange(key(log_id, "log"), start, last, count=PAGE)
             yield from (fields.get(b"entry", b"") for _, fields in items)
             if len(items) < PAGE:
+                self.describe(log_id)
                 return
             start = b"(" + items[-1][0]
 
     def delete(self, log_id: str) -> None:
-        self._delete([key(log_id, "record"), key(log_id, "log")], [channel(log_id)])
+        keys = [key(log_id, part) for part in ("record", "receipts", "log", "barrier")]
+        self._delete(keys, [channel(log_id), key(log_id, "receipt:")])
 
 
 _ERRORS = {b"missing": NoSuchLog, b"exists": LogExists, b"full": LogFull, b"fenced": Fenced}
@@ -139,10 +154,21 @@ _ERRORS = {b"missing": NoSuchLog, b"exists": LogExists, b"full": LogFull, b"fenc
 def _check(log_id: str, reply: list[Any]) -> None:
     if error := _ERRORS.get(reply[0]):
         raise error(log_id)
+    if reply[0] == b"lost":
+        raise CannotServe("The store lost part of a new log while it was being written.")
 
 
-def _tail(reply: list[Any]) -> Tail:
-    return Tail(Head(int(reply[1]), reply[2].decode()), [fields[1] for _, fields in reply[3]])
+def _tail(reply: list[Any], after: int) -> Tail:
+    head, items = Head(int(reply[1]), reply[2].decode()), reply[3]
+    count = min(PAGE, max(0, head.version - after))
+    if len(items) != count or (items and _version(items[-1][0]) != after + count):
+        raise _hole(items, after + 1, after + count)
+    return Tail(head, [fields[1] for _, fields in items])
+
+
+def _hole(items: list[Any], first: int, last: int) -> DamagedLog:
+    found = {_version(item_id) for item_id, _ in items}
+    return DamagedLog(next((v for v in range(first, last + 1) if v not in found), first), "is missing")
 
 
 def _version(item_id: bytes) -> int:

@@ -4,12 +4,18 @@ local version, hash, size, facts = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
 
 if redis.call('EXISTS', record) == 1 then
   redis.call('UNLINK', staged)
-  -- The same facts mean that this very call was sent again after its reply was lost.
-  return {redis.call('HGET', record, 'facts') == facts and 'appended' or 'exists'}
+  -- The same facts and the same entries mean that this very call was sent again after its reply was lost.
+  local last = redis.call('XRANGE', stream, version, version)[1]
+  local ours = last and string.sub(last[2][2], -66, -3) == hash and redis.call('HGET', record, 'facts') == facts
+  return {ours and 'appended' or 'exists'}
 end
-if redis.call('EXISTS', fence_key) == 1 or redis.call('XLEN', staged) ~= tonumber(version) then
+if redis.call('EXISTS', fence_key) == 1 then
   redis.call('UNLINK', staged)
   return {'fenced'}
+end
+if redis.call('XLEN', staged) ~= tonumber(version) then
+  redis.call('UNLINK', staged)
+  return {'lost'}
 end
 redis.call('RENAME', staged, stream)
 redis.call('PERSIST', stream)
