@@ -13,6 +13,20 @@ class _Cluster(RedisCluster):
     ERRORS_ALLOW_RETRY = (exceptions.ConnectionError, exceptions.ClusterDownError, exceptions.SlotNotCoveredError)  # type: ignore[assignment]
 
 
+class _Script(Script):
+    """redis-py's own loads a script on every primary, and so fails on a sound node while any other is down."""
+
+    def __call__(self, keys: Any = None, args: Any = None, client: Any = None) -> Any:
+        if client is not None:
+            return super().__call__(keys, args, client)
+        cluster: Any = self.registered_client
+        call = len(keys or ()), *(keys or ()), *(args or ())
+        try:
+            return cluster.evalsha(self.sha, *call)
+        except exceptions.NoScriptError:
+            return cluster.eval(self.script, *call)
+
+
 class LazyCluster:
     """RedisCluster connects as it is made. This makes it at first use, so that a process can start in an outage."""
 
@@ -31,7 +45,7 @@ class LazyCluster:
         self.close()
 
     def register_script(self, script: str) -> Script:
-        return Script(self, script.encode())  # type: ignore[arg-type]
+        return _Script(self, script.encode())  # type: ignore[arg-type]
 
     def close(self) -> None:
         if self._cluster:
