@@ -1,0 +1,146 @@
+"""The clock: ticks count down through a round, and each round starts with initiative."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from .commands import AdvanceTick, TurnId
+from .conditions import expire_effects, mark
+from .dice import Roll, clock_scope
+from .events.base import AnyFight
+from .events.clock import ClockStopped, RoundStarted, TurnEnded, TurnLost, TurnScheduled, TurnsSkipped, TurnStarted
+from .notation import read_dice
+from .refusal import Refusal
+from .ruleset import Ruleset
+from .ruling import AnyRuling, at_least
+from .state import Combatant, Modifier
+
+
+def advance_tick(ruling: AnyRuling, command: AdvanceTick) -> None:
+    fight = ruling.fight
+    if command.from_ and command.from_ != current_turn(fight):
+        raise Refusal("not_your_turn", "The turn named in `from` is not the current one. Someone may have ended it.")
+    if fight.turn is None and not anyone_can_act(ruling.ruleset, fight):
+        raise Refusal("nobody_can_act", "Nobody is left who could act. Add or heal someone, or end the encounter.")
+    ruling.expect(_clock_rolls(ruling))
+    _end_turn(ruling)
+    while fight.turn is None:
+        if not anyone_can_act(ruling.ruleset, fight):
+            ruling.emit(ClockStopped())
+            return
+        if combatant := _skip_to_next_turn(ruling):
+            _start_turn(ruling, combatant)
+        else:
+            _start_round(ruling)
+
+
+def current_turn(fight: AnyFight) -> TurnId | None:
+    turn = fight.turn
+    return TurnId(round=fight.round, combatant=turn.combatant, action=turn.action) if turn else None
+
+
+def anyone_can_act(ruleset: Ruleset, fight: AnyFight) -> bool:
+    return any(not each.down or ruleset.may_rise(each) for each in fight.combatants.values())
+
+
+def waiting(ruleset: Ruleset, fight: AnyFight) -> list[Combatant]:
+    """Those with a turn to come in this round, in order. The sort is stable, so ties end with who joined first."""
+    scheduled = [each for each in fight.combatants.values() if each.next_tick]
+    return sorted(scheduled, key=lambda each: (-each.next_tick, -each.number(ruleset.initiative_bonus)))
+
+
+def join_the_round(ruling: AnyRuling, combatant: Combatant) -> None:
+    """A latecomer rolls initiative at once, and steps down until below the current tick."""
+    name, fight = f"initiative.{combatant.id}", ruling.fight
+    roll = Roll(name, f"{ruling.origin}/{name}", combatant.id, read_dice(fight.settings.clock.initiative))
+    ruling.expect([roll])
+    if fight.round:
+        tick, step = _roll_initiative(ruling, combatant, roll), _step(fight, combatant)
+        steps = max(0, (tick - fight.tick) // step + 1)
+        ruling.emit(TurnScheduled(combatant.id, _in_this_round(tick - steps * step)))
+
+
+def lose_turn(ruling: AnyRuling, combatant: Combatant, cause: Literal["stunned", "unconscious"]) -> None:
+    ruling.emit(TurnLost(combatant.id, cause))
+    _miss_turn(ruling, combatant)
+    _end_turn(ruling)
+
+
+def _start_round(ruling: AnyRuling) -> None:
+    fight = ruling.fight
+    for combatant in fight.combatants.values():
+        ruling.ruleset.round_ends(ruling, combatant)
+        expire_effects(ruling, combatant, round_is_over=True)
+    ruling.emit(RoundStarted(fight.round + 1))
+    for combatant in fight.combatants.values():
+        if "dead" not in combatant.conditions:
+            ruling.emit(TurnScheduled(combatant.id, _roll_initiative(ruling, combatant, _initiative(fight, combatant))))
+
+
+def _skip_to_next_turn(ruling: AnyRuling) -> Combatant | None:
+    """Find whose turn is next, and pass over every turn of the down that comes before it."""
+    fight, ruleset = ruling.fight, ruling.ruleset
+    queue = waiting(ruleset, fight)
+    able = next((each for each in queue if not each.down or ruleset.may_rise(each)), None)
+    for skipped in queue[: queue.index(able)] if able else queue:
+        last = (able.next_tick or 0) + (not _wins_tie(ruleset, fight, skipped, able)) if able else 1
+        tick, step = skipped.next_tick or 0, _step(fight, skipped)
+        turns = (tick - last) // step + 1
+        ruling.emit(TurnsSkipped(skipped.id, turns, _in_this_round(tick - turns * step)))
+        expire_effects(ruling, skipped)
+        _miss_turn(ruling, skipped)
+    return able
+
+
+def _start_turn(ruling: AnyRuling, combatant: Combatant) -> None:
+    ruling.emit(TurnStarted(combatant.id, ruling.fight.round, combatant.action + 1, combatant.next_tick or 0))
+    expire_effects(ruling, combatant)
+    ruling.ruleset.turn_starts(ruling, combatant)
+    if "stunned" in combatant.marks:
+        lose_turn(ruling, combatant, "stunned")
+    else:
+        ruling.ruleset.turn_opens(ruling, combatant)
+
+
+def _miss_turn(ruling: AnyRuling, combatant: Combatant) -> None:
+    mark(ruling, combatant, "stunned", on=False)
+    ruling.ruleset.turn_missed(ruling, combatant)
+
+
+def _end_turn(ruling: AnyRuling) -> None:
+    fight = ruling.fight
+    if turn := fight.turn:
+        step = _step(fight, fight.combatants[turn.combatant], turn.ticks)
+        ruling.emit(TurnEnded(turn.combatant, _in_this_round(fight.tick - step)))
+
+
+def _step(fight: AnyFight, combatant: Combatant, ticks: int | None = None) -> int:
+    """How much lower their next turn comes. Only an effect could make it nothing, and that would stop time."""
+    interval = fight.settings.interval_of(combatant.sheet) + sum(e.value for e in combatant.from_effects("interval"))
+    return max(1, (fight.settings.clock.action_ticks if ticks is None else ticks) + interval)
+
+
+def _in_this_round(tick: int) -> int | None:
+    return tick if tick >= 1 else None
+
+
+def _wins_tie(ruleset: Ruleset, fight: AnyFight, one: Combatant, other: Combatant) -> bool:
+    joined = list(fight.combatants)
+    first, second = ((-each.number(ruleset.initiative_bonus), joined.index(each.id)) for each in (one, other))
+    return first < second
+
+
+def _initiative(fight: AnyFight, combatant: Combatant) -> Roll:
+    dice = read_dice(fight.settings.clock.initiative)
+    return clock_scope(fight.round, 0, combatant.id).roll("initiative", combatant.id, dice)
+
+
+def _roll_initiative(ruling: AnyRuling, combatant: Combatant, roll: Roll) -> int:
+    modifiers = [*combatant.parts(ruling.ruleset.initiative_bonus), Modifier("penalty", -combatant.penalty)]
+    return ruling.roll(roll, lambda shown: at_least(1, shown, modifiers)).total
+
+
+def _clock_rolls(ruling: AnyRuling) -> Iterator[Roll]:
+    """What a step may roll. Which round or turn will need it is not known yet, so these have no key."""
+    for combatant in ruling.fight.combatants.values():
+        for roll in (_initiative(ruling.fight, combatant), *ruling.ruleset.turn_rolls(ruling.fight, combatant)):
+            yield roll._replace(key="")

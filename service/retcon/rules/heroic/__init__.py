@@ -1,0 +1,77 @@
+"""The heroic ruleset: roll under a target number, and take damage on three tracks."""
+
+from typing import get_args
+
+from ..commands import ApplyDamage, BreakFree, SetDodge
+from ..ruleset import Question, Ruleset
+from . import actions, attack, damage, health, tables, turn_start, weapons
+from .commands import HeroicAct, HeroicDeclareAttack
+from .events import EVENTS
+from .sheet import HeroicSettings, HeroicSheet, Reaction, sheet_faults
+from .state import HeroicAttack, HeroicFight
+from .telling import TELLERS
+
+_OURS = "These figures are Retcon's own, and no part of the game."
+
+HEROIC = Ruleset(
+    name="heroic",
+    fight=HeroicFight,
+    sheet=HeroicSheet,
+    settings=HeroicSettings,
+    attack=HeroicAttack,
+    events=EVENTS,
+    handlers={
+        HeroicDeclareAttack: attack.declare_attack,
+        HeroicAct: actions.act,
+        SetDodge: actions.set_dodge,
+        BreakFree: actions.break_free,
+        ApplyDamage: damage.apply_damage,
+    },
+    initiative_bonus="agility",
+    reactions=get_args(Reaction),
+    numbers=(
+        "accuracy",
+        "agility",
+        "armor",
+        "capacity",
+        "endurance",
+        "evasion",
+        "interval",
+        "invulnerability",
+        "range_skill",
+        "willpower",
+        "wound_threshold",
+    ),
+    conditions=tables.CONDITIONS,
+    tables={
+        "weapons": {"weapons": weapons.WEAPONS},
+        "attack-types": {
+            "attack_types": [
+                {"id": name, "base_chance": tables.base_chance(name), "covers": covers}
+                for name, covers in tables.ATTACK_TYPES.items()
+            ]
+        },
+        "defense-chart": {"defense_chart": tables.STARTER_CHART, "note": f"{_OURS} An encounter may bring its own."},
+        "makeshift": {
+            "makeshift": [{"max_weight": pounds, "damage": dice} for pounds, dice in tables.STARTER_MAKESHIFT],
+            "note": f"{_OURS} An attack may give its own `makeshift.damage`.",
+        },
+    },
+    tellers=TELLERS,
+    weapon_phrases=weapons.PHRASES,
+    sheet_faults=sheet_faults,
+    standing=health.standing,
+    attack_rolls=attack.attack_rolls,
+    strike=attack.strike,
+    questions={
+        "roll_with": Question(attack.rolls_after_roll_with, attack.answer_roll_with),
+        "push_on": Question(turn_start.push_rolls, turn_start.answer_push_on),
+    },
+    may_rise=turn_start.may_push_on,
+    turn_rolls=lambda fight, hero: [turn_start.stay_awake_roll(fight, hero)],
+    before_settling=health.drop_what_has_lapsed,
+    round_ends=turn_start.end_dodge_with_round,
+    turn_starts=turn_start.end_dodge_with_turn,
+    turn_opens=turn_start.open_turn,
+    turn_missed=turn_start.fizzle,
+)

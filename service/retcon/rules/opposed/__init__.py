@@ -1,0 +1,38 @@
+"""The opposed ruleset: attacker and defender both roll a d20, and Free Actions pay for defences."""
+
+from typing import get_args
+
+from ..commands import ApplyDamage, BreakFree, SetDodge
+from ..ruleset import Question, Ruleset
+from . import actions, attack, state
+from .commands import OpposedAct, OpposedDeclareAttack
+from .sheet import Bonuses, OpposedSettings, OpposedSheet, Reaction, sheet_faults
+
+OPPOSED = Ruleset(
+    name="opposed",
+    fight=state.OpposedFight,
+    sheet=OpposedSheet,
+    settings=OpposedSettings,
+    attack=state.OpposedAttack,
+    events=(state.FreeActionSpent, state.FreeActionsRenewed),
+    handlers={
+        OpposedDeclareAttack: attack.declare_attack,
+        OpposedAct: actions.act,
+        SetDodge: actions.set_dodge,
+        BreakFree: actions.break_free,
+        ApplyDamage: attack.apply_damage,
+    },
+    initiative_bonus="initiative",
+    reactions=get_args(Reaction),
+    numbers=(*Bonuses.__struct_fields__, "armor", "critical", "free_actions", "interval", "max_throw"),
+    conditions=state.CONDITIONS,
+    tables={},
+    tellers={},
+    weapon_phrases={},
+    sheet_faults=sheet_faults,
+    standing=state.standing,
+    attack_rolls=attack.attack_rolls,
+    strike=attack.strike,
+    questions={"defend": Question(attack.rolls_after_defend, attack.answer_defend)},
+    round_ends=actions.renew_free_actions,
+)

@@ -1,0 +1,82 @@
+"""What a ruleset gives to the parts that all of them share: the clock, prompts, dice and the roster."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, Union
+
+from .commands import Command, shared_commands
+from .dice import Roll
+from .events import shared_events
+from .events.base import AnyFight, Event
+from .refusal import Fault
+from .sheets import Settings, Sheet
+from .state import Attack, Prompt
+
+if TYPE_CHECKING:
+    from .narration import Teller
+
+# The first argument of a hook is the `Ruling` in the making, and the second a combatant, attack or command.
+Hook = Callable[[Any, Any], None]
+
+
+class Standing(NamedTuple):
+    """The conditions that follow from a combatant's numbers, and what they come to."""
+
+    conditions: list[str]
+    penalty: int
+    down: bool
+
+
+class Question(NamedTuple):
+    """A kind of prompt: the rolls that can follow its answer, and what the answer does."""
+
+    rolls: Callable[[Any, Prompt, Any], Iterable[Roll]]
+    answer: Callable[[Any, Prompt, Any, str], None]
+
+
+def _nothing(ruling: Any, combatant: Any) -> None:
+    pass
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Ruleset:
+    name: str
+
+    fight: type[AnyFight]
+    sheet: type[Sheet]
+    settings: type[Settings]
+    attack: type[Attack]
+    events: tuple[type[Event], ...]
+    handlers: Mapping[type[Command], Hook]
+
+    initiative_bonus: str
+    reactions: tuple[str, ...]
+    numbers: tuple[str, ...]  # What an effect can add to.
+    conditions: Mapping[str, str]  # Each that the rules know, with what it means.
+    tables: Mapping[str, Any]  # Reference data for a VTT's menus.
+    tellers: Mapping[str, "Teller"]  # How its own events are told.
+    weapon_phrases: Mapping[str, str]  # How its weapons read in a sentence.
+
+    sheet_faults: Callable[[Any, Any], Iterable[Fault]]
+    standing: Callable[[Any], Standing]
+    attack_rolls: Callable[[Any], Iterable[Roll]]
+    strike: Hook  # Resolve an attack's present target, or open a prompt about it.
+    questions: Mapping[str, Question]
+
+    may_rise: Callable[[Any], bool] = lambda combatant: False  # Whether someone who is down still gets their turns.
+    turn_rolls: Callable[[Any, Any], Iterable[Roll]] = lambda fight, combatant: ()
+    before_settling: Hook = _nothing
+    round_ends: Hook = _nothing
+    turn_starts: Hook = _nothing  # Before anything can lose it.
+    turn_opens: Hook = _nothing  # It was not lost to a stun. This may still lose it, by `lose_turn`.
+    turn_missed: Hook = _nothing  # It was lost or skipped.
+
+    @cached_property
+    def command_type(self) -> Any:
+        shared = shared_commands(self.sheet)
+        return Union[(*shared, *(own for own in self.handlers if own not in shared))]
+
+    @cached_property
+    def event_type(self) -> Any:
+        return Union[(*shared_events(self.sheet, self.settings, self.attack), *self.events)]

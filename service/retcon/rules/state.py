@@ -1,0 +1,175 @@
+"""The state of a fight. Only events change it.
+
+A `Fight` and its combatants are mutable, and all that they hold is replaced whole, so a copy is cheap.
+"""
+
+from copy import copy
+from typing import ClassVar, Generic, Literal, Self, TypeVar
+
+from msgspec import Struct
+
+from .dice import Faces, Scope, origin_of
+from .fields import TrackName, Visibility
+from .sheets import Settings, Sheet
+
+Cost = Literal["thought", "free", "effort", "movement", "attack", "action", "delayed"]
+
+
+class Track(Struct, frozen=True, gc=False):
+    max: int
+    taken: int = 0
+
+    @property
+    def full(self) -> bool:
+        return self.taken >= self.max
+
+
+class Modifier(Struct, frozen=True, gc=False):
+    label: str
+    value: int
+
+
+class Effect(Struct, frozen=True):
+    """It ends with round `until_round`, or when its holder's count of `turns` reaches `until_turn`."""
+
+    label: str
+    modifiers: dict[str, int]
+    until_round: int | None = None
+    until_turn: int | None = None
+
+
+class Combatant(Struct, kw_only=True):
+    TRACKS: ClassVar[tuple[TrackName, ...]] = ("hp",)
+
+    sheet: Sheet
+    hp: Track
+    marks: tuple[str, ...] = ()  # The conditions that were set, where the others follow from the numbers.
+    effects: tuple[Effect, ...] = ()
+    entanglement: int = 0
+    conditions: tuple[str, ...] = ()
+    penalty: int = 0
+    down: bool = False
+    next_tick: int | None = None
+    action: int = 0  # The number of their latest turn in this round.
+    turns: int = 0  # In the whole fight.
+
+    @property
+    def id(self) -> str:
+        return self.sheet.id
+
+    @property
+    def name(self) -> str:
+        return self.sheet.name or self.sheet.id
+
+    def track(self, name: str) -> Track:
+        track: Track = getattr(self, name)
+        return track
+
+    def from_effects(self, name: str) -> list[Modifier]:
+        return [Modifier(effect.label, effect.modifiers[name]) for effect in self.effects if name in effect.modifiers]
+
+    def parts(self, name: str) -> list[Modifier]:
+        """A number of the sheet, and what each effect adds to it."""
+        return [Modifier(name.replace("_", " "), self.sheet.number(name)), *self.from_effects(name)]
+
+    def number(self, name: str) -> int:
+        added = sum(part.value for part in self.from_effects(name)) if self.effects else 0
+        return self.sheet.number(name) + added
+
+    def figures(self) -> dict[str, Track | int]:
+        """The numbers that the state shows."""
+        return {"hp": self.hp, "entanglement": self.entanglement}
+
+
+class Departed(Struct, frozen=True):
+    """What is remembered of someone who left: the past stays as secret as it was, and turns keep their numbers."""
+
+    name: str
+    visibility: Visibility
+    round: int
+    action: int
+
+
+class Turn(Struct, frozen=True):
+    combatant: str
+    action: int
+    spent: tuple[Cost, ...] = ()
+    ticks: int | None = None
+
+
+class Context(Struct, frozen=True, omit_defaults=True):
+    """What a prompt is about."""
+
+    attacker: str | None = None
+    weapon: str | None = None
+    damage: int | None = None
+    track: TrackName | None = None
+    kind: str | None = None
+    parlay: str | None = None
+    dice: str | None = None
+    target: int | None = None
+
+
+class Prompt(Struct, frozen=True):
+    """A choice that play waits for. The last option declines."""
+
+    id: str
+    kind: str
+    combatant: str
+    options: tuple[str, ...]
+    context: Context
+
+    @property
+    def scope(self) -> Scope:
+        origin, _, name = self.id.partition("/")
+        return Scope(origin, name.removeprefix(self.kind))
+
+
+class Aim(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One target of an attack."""
+
+    target: str
+    modifier: int = 0
+
+
+class Attack(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """An attack under way. `aims` are the targets still to be resolved, the present one first."""
+
+    origin: str
+    attacker: str
+    weapon: str
+    aims: tuple[Aim, ...]
+    area: bool = False
+    unseen: bool = False
+
+    def scope(self, aim: Aim) -> Scope:
+        return Scope(self.origin, f".{aim.target}" if self.area else "")
+
+
+C = TypeVar("C", bound=Combatant)
+
+
+class Fight(Struct, Generic[C], kw_only=True):
+    settings: Settings
+    combatants: dict[str, C] = {}  # In the order of joining.
+    departed: dict[str, Departed] = {}
+    ended: bool = False
+    round: int = 0
+    tick: int = 0
+    turn: Turn | None = None
+    prompt: Prompt | None = None
+    attack: Attack | None = None  # The attack that waits for the prompt's answer.
+    held: dict[str, Faces] = {}  # Table faces, by key, for rolls that are still to be made.
+
+    def newcomer(self, sheet: Sheet) -> C:
+        """The ruleset's combatant, unhurt."""
+        raise NotImplementedError
+
+    def unresolved(self) -> set[str]:
+        """The origins that may still make rolls."""
+        return {origin_of(self.prompt.id)} if self.prompt else set()
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.combatants = {name: each.__copy__() for name, each in self.combatants.items()}  # type: ignore[attr-defined]
+        return twin

@@ -1,0 +1,48 @@
+"""Writing on the tracks. No track passes its maximum, or goes below nothing."""
+
+from .commands import Heal, SetTrack
+from .conditions import settle
+from .events.health import DamageReduced, DamageTaken, Healed, TrackSet
+from .fields import TrackName
+from .refusal import either, invalid
+from .ruling import AnyRuling, at_least, total
+from .state import Combatant, Modifier, Track
+
+
+def track_of(combatant: Combatant, name: TrackName) -> Track:
+    if name not in combatant.TRACKS:
+        raise invalid("track", f"This ruleset has no '{name}' track. Use {either(combatant.TRACKS)}.")
+    return combatant.track(name)
+
+
+def filled(track: Track, amount: int) -> int:
+    return min(track.max, track.taken + amount)
+
+
+def reduce(ruling: AnyRuling, target: Combatant, damage: int, modifiers: list[Modifier]) -> int:
+    """Take modifiers off damage, down to nothing, and record the arithmetic."""
+    if not total(modifiers) or not damage:
+        return damage
+    parts = tuple(part for part in at_least(0, damage, modifiers) if part.value)
+    ruling.emit(DamageReduced(target.id, damage, damage + total(parts), parts))
+    return damage + total(parts)
+
+
+def hurt(ruling: AnyRuling, target: Combatant, track: TrackName, amount: int, attacker: str | None) -> None:
+    ruling.emit(DamageTaken(target.id, track, filled(target.track(track), amount), amount, attacker))
+
+
+def heal(ruling: AnyRuling, command: Heal) -> None:
+    target = ruling.fight.combatants[command.target]
+    track = track_of(target, command.track)
+    amount = min(command.amount, track.taken)
+    ruling.emit(Healed(target.id, command.track, track.taken - amount, amount))
+    settle(ruling, target)
+
+
+def set_track(ruling: AnyRuling, command: SetTrack) -> None:
+    combatant = ruling.fight.combatants[command.combatant]
+    if command.taken > (most := track_of(combatant, command.track).max):
+        raise invalid("taken", f"{combatant.name}'s {command.track} holds at most {most}.")
+    ruling.emit(TrackSet(combatant.id, command.track, command.taken))
+    settle(ruling, combatant)
