@@ -35,9 +35,9 @@ class Voice:
     def evidence(self, lead: str = ": ") -> str:
         """The rolls since the last outcome."""
         rolls, self.rolls = [roll for roll in self.rolls if "faces" in roll], []
-        if len(rolls) == 2 and "target" in rolls[0]:
-            first, second = rolls
-            return f"{lead}rolled {first['total']} and {second['total']}, needed {_needed(first)} on both"
+        if len(rolls) == 2 and rolls[0]["combatant"] == rolls[1]["combatant"] and "hit_2" in rolls[1]["name"]:
+            needed = f", needed {_needed(rolls[0])} on both" if "target" in rolls[0] else ""
+            return f"{lead}rolled {rolls[0]['faces'][0]} and {rolls[1]['faces'][0]}{needed}"
         told = " against ".join(map(_roll, rolls))
         return lead + ("" if not rolls[0]["faces"] else "rolled ") + told if told else ""
 
@@ -83,7 +83,7 @@ def _needed(roll: Fact) -> str:
 
 def _roll(roll: Fact) -> str:
     faces = roll["faces"]
-    if "total" not in roll:
+    if "modifiers" not in roll:
         return ", ".join(map(str, faces))
     if "target" in roll:
         return f"{roll['total']}{'' if roll['dice'] == '1d20' else ' on ' + roll['dice']}, needed {_needed(roll)}"

@@ -39,6 +39,7 @@ Code = Literal[
     "bad_log",
     "store_unavailable",
     "job_interrupted",
+    "no_worker",
     "internal_error",
 ]
 

@@ -51,10 +51,14 @@ def _attack_declared(event: Fact, voice: Voice) -> str | None:
     return attack + voice.wielding(event.get("weapon")) + (f" ({', '.join(claims)})" if claims else "")
 
 
+def _manoeuvre(event: Fact) -> str:
+    return f" ({event['parlay']})" if "parlay" in event else ""
+
+
 def _attack_hit(event: Fact, voice: Voice) -> str:
     attacker, target = voice.subject(event, "attacker"), voice.name(event["target"])
     if event.get("effect") == "parlay":
-        return f"{attacker} wins a Parlay against {target} ({event['parlay']}){voice.evidence()}"
+        return f"{attacker} wins a Parlay against {target}{_manoeuvre(event)}{voice.evidence()}"
     verb = ("critically " if event.get("critical") else "") + _VERBS[event.get("effect", "damage")]
     place = ", in no vital place" if event.get("non_vital") else ""
     return f"{attacker} {verb} {target}{voice.wielding(event.get('weapon'))}{place}{voice.evidence()}"
@@ -64,7 +68,7 @@ def _attack_missed(event: Fact, voice: Voice) -> str:
     attacker, target, cause = voice.subject(event, "attacker"), voice.name(event["target"]), event.get("cause")
     wielding, defense = voice.wielding(event.get("weapon")), event.get("defense", "a defence").replace("_", " ")
     if event.get("effect") == "parlay":
-        told = f"{attacker} loses a Parlay against {target} ({event['parlay']})"
+        told = f"{attacker} loses a Parlay against {target}{_manoeuvre(event)}"
     elif cause == "defended":
         told = f"{attacker} attacks{wielding}, and {target} {_DEFENDS[event['defense']]} it"
     elif cause == "passive_defense":

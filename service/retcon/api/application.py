@@ -1,0 +1,47 @@
+"""The Flask application."""
+
+from collections.abc import Callable
+
+from flask import Flask, Response, request
+
+from retcon.app.service import Service
+from retcon.settings import Settings
+
+from .call import Call
+from .cors import allow_origins
+from .docs import serve_docs
+from .problems import answer_errors_with_problems
+from .route import Route
+from .routes import ROUTES
+
+
+def create_app(service: Service, settings: Settings) -> Flask:
+    app = Flask("retcon", static_folder=None)
+    app.url_map.merge_slashes = False
+    for route in ROUTES:
+        rule = route.path.replace("{", "<").replace("}", ">")
+        app.add_url_rule(rule, route.handler.__name__, _view(service, route), methods=[route.method])
+    serve_docs(app)
+    answer_errors_with_problems(app)
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        allow_origins(request, response, settings.cors_origins)
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+    return app
+
+
+def _view(service: Service, route: Route) -> Callable[..., Response]:
+    def view(**parts: str) -> Response:
+        call = Call(service, request, route.need, parts.pop("id", ""))
+        if route.need:
+            credential = call.credential
+            # With an encounter, the need is checked once it is found, so that a stranger learns nothing of it.
+            if not call.encounter:
+                credential.require(route.need)
+        return route.handler(call, **parts)
+
+    return view

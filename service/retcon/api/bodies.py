@@ -1,0 +1,55 @@
+"""Reading a request's body, within its limit."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, NoReturn
+
+import msgspec
+from flask import Request
+
+from retcon.rules.documents import MAX_DEPTH, tidy
+from retcon.rules.refusal import Refusal, invalid
+
+MAX_BODY = 1024 * 1024
+MAX_IMPORT = 128 * 1024 * 1024
+
+_CHUNK = 256 * 1024
+
+
+def chunks(request: Request, limit: int) -> Iterator[bytes]:
+    """A chunked body states no length, so it is counted as it comes."""
+    size = 0
+    while max(size, request.content_length or 0) <= limit:
+        try:
+            chunk = request.stream.read(_CHUNK)
+        except OSError as error:
+            raise Refusal("malformed", f"The body could not be read: {error}") from None
+        if not chunk:
+            return
+        size += len(chunk)
+        yield chunk
+    raise Refusal("too_large", f"This route takes a body of up to {limit >> 20} MiB.")
+
+
+def read_json(request: Request) -> Any:
+    """The body as a tidy JSON value, whatever its Content-Type says. No body at all is an empty object."""
+    data = b"".join(chunks(request, MAX_BODY))
+    try:
+        return tidy(_decode(data)) if data.strip() else {}
+    except RecursionError:
+        raise invalid("body", f"This is nested more than {MAX_DEPTH} deep.") from None
+
+
+def _decode(data: bytes) -> Any:
+    try:
+        return msgspec.json.decode(data)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        # The standard library is slower, but it takes a BOM and UTF-16, lets `tidy` name a field, and gives a line.
+        try:
+            return json.loads(data, parse_constant=_no_constant)
+        except ValueError as error:
+            raise Refusal("malformed", f"The body is not JSON: {error}.") from None
+
+
+def _no_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not a JSON number")

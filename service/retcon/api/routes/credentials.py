@@ -1,0 +1,51 @@
+"""Tokens, and who one is."""
+
+from flask import Response
+
+from retcon.app.tokens import IssuedToken, ListedToken, NewToken
+from retcon.rules.shapes import parse
+
+from .. import schemas
+from ..answers import answer, no_content
+from ..call import Call
+from ..openapi import examples
+from ..route import Routes
+
+routes = Routes("Credentials")
+
+
+@routes.add("GET", "/v1/me", need="read", answers={200: schemas.Me})
+def get_me(call: Call) -> Response:
+    """Read this credential's role, encounter and combatants."""
+    return answer({name: getattr(call.credential, name) for name in schemas.Me.__struct_fields__})
+
+
+@routes.add(
+    "POST",
+    "/v1/encounters/{id}/tokens",
+    need="run",
+    body=NewToken,
+    examples=examples.TOKENS,
+    answers={201: IssuedToken},
+)
+def create_token(call: Call) -> Response:
+    """Make a token for a GM, a player or a spectator, with a read-only ticket for URLs."""
+    head = call.head()
+    return answer(call.service.tokens.issue(head, call.intent(), parse(call.body, NewToken)), 201)
+
+
+@routes.add(
+    "GET", "/v1/encounters/{id}/tokens", need="inspect", answers={200: schemas.listing("Tokens", "tokens", ListedToken)}
+)
+def list_tokens(call: Call) -> Response:
+    """List an encounter's tokens, without their secrets."""
+    return answer({"tokens": call.service.tokens.list(call.unread_head().id)})
+
+
+@routes.add("DELETE", "/v1/encounters/{id}/tokens/{token}", need="run", answers={204: None})
+def revoke_token(call: Call, token: str) -> Response:
+    """Revoke a token and its ticket, and end their streams."""
+    head = call.unread_head()
+    call.intent().require_current(head)
+    call.service.tokens.revoke(head.id, token)
+    return no_content()

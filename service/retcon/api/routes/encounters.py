@@ -1,0 +1,105 @@
+"""Encounters and their commands."""
+
+from typing import Annotated
+
+from flask import Response
+from msgspec import Meta
+
+from retcon.app.retcons.edits import Version
+from retcon.app.views.state import summary
+from retcon.rules.fields import Given, Name
+from retcon.rules.registry import NEW_ENCOUNTER
+from retcon.rules.shapes import parse
+
+from .. import schemas
+from ..answers import answer, no_content, tagged
+from ..call import Call
+from ..openapi import examples
+from ..route import Routes
+
+routes = Routes("Encounters")
+
+
+class Listing(Given, frozen=True, kw_only=True):
+    external_id: Name | None = None
+    after: Annotated[str, Meta(pattern=r"^[0-9]{13}-[0-9a-f]{24}$", description="the `next` of a page.")] | None = None
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 50
+
+
+class At(Given, frozen=True, kw_only=True):
+    at: Annotated[Version, Meta(description="Any version, undone ones too.")] | None = None
+
+
+class Nothing(Given, frozen=True):
+    """An empty object."""
+
+
+@routes.add(
+    "POST",
+    "/v1/encounters",
+    need="own",
+    body=NEW_ENCOUNTER,
+    examples=examples.ENCOUNTERS,
+    answers={201: schemas.Written},
+)
+def create_encounter(call: Call) -> Response:
+    """Start an encounter."""
+    moment = call.service.encounters.create(call.intent(), call.body)
+    response = answer(call.view(moment.state).written([moment]), 201)
+    response.headers["Location"] = f"/v1/encounters/{moment.state.id}"
+    return tagged(response, moment.state)
+
+
+@routes.add("GET", "/v1/encounters", need="own", query=Listing, answers={200: schemas.EncounterPage})
+def list_encounters(call: Call) -> Response:
+    """List this key's encounters, newest first."""
+    query = call.query(Listing)
+    heads, after = call.service.encounters.page(call.credential.owner, query.external_id, query.after, query.limit)
+    return answer({"encounters": [summary(head) for head in heads], "next": after})
+
+
+@routes.add("GET", "/v1/encounters/{id}", need="read", query=At, answers={200: schemas.State})
+def get_state(call: Call) -> Response:
+    """Read the state, now or at any version."""
+    head = call.head()
+    at = call.service.history.state_at(head, call.query(At).at or head.version)
+    return tagged(answer(call.view(head).state(at)), at)
+
+
+@routes.add("DELETE", "/v1/encounters/{id}", need="own", answers={204: None})
+def delete_encounter(call: Call) -> Response:
+    """Erase an encounter, with its log and all that is kept beside it."""
+    head = call.unread_head()
+    call.intent().require_current(head)
+    call.service.encounters.delete(head)
+    call.service.jobs.erase(head.id)
+    return no_content()
+
+
+@routes.add(
+    "POST",
+    "/v1/encounters/{id}/commands",
+    need="play",
+    body=schemas.AnyCommand,
+    examples=examples.COMMANDS,
+    answers={201: schemas.Written},
+)
+def give_command(call: Call) -> Response:
+    """Give one command.
+
+    It is decided on the newest state. The server rolls the dice, unless `rolls` gives the faces thrown at the table.
+    """
+    known = call.head(fresh=False)
+    moment = call.service.referee.command(known, call.intent(), call.body)
+    # The answer to a repeat lies in the past, which must keep the secrets of the present.
+    now = call.service.projector.recent(known.id)
+    return tagged(answer(call.view(now).written([moment]), 201), moment.state)
+
+
+@routes.add("POST", "/v1/encounters/{id}/seal", need="run", body=Nothing, answers={201: schemas.Written})
+def seal(call: Call) -> Response:
+    """Close the log for good, and reveal the dice seed."""
+    known = call.head(fresh=False)
+    parse(call.body, Nothing)
+    moment = call.service.referee.seal(known, call.intent())
+    return tagged(answer(call.view(moment.state).written([moment]), 201), moment.state)

@@ -1,0 +1,28 @@
+"""For whatever watches over the service."""
+
+from flask import Response
+
+from retcon.rules.refusal import Refusal
+
+from .. import schemas
+from ..answers import answer
+from ..call import Call
+from ..route import Routes
+
+routes = Routes("Health")
+
+
+@routes.add("GET", "/healthz", need=None, answers={200: schemas.Health})
+def get_health(call: Call) -> Response:
+    """Ask whether the process lives."""
+    return answer({"status": "ok"})
+
+
+@routes.add("GET", "/readyz", need=None, answers={200: schemas.Health})
+def get_readiness(call: Call) -> Response:
+    """Ask whether the store answers and a worker is there."""
+    call.service.redis.ping()
+    if lanes := call.service.queue.unmanned():
+        missing = f"No worker serves the {' or '.join(lanes)} jobs"
+        raise Refusal("no_worker", f"{missing}. Commands are still taken. Start one with `retcon worker`.")
+    return answer({"status": "ok"})

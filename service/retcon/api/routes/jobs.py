@@ -1,0 +1,120 @@
+"""What runs on a worker: undo, redo, retcon, audit, fork and import."""
+
+import hashlib
+import tempfile
+from collections.abc import Callable
+from typing import Any
+
+from flask import Response
+
+from retcon.app.audit.verdict import Verdict
+from retcon.app.copies import Fork
+from retcon.app.corrections import Redo, Undo
+from retcon.app.jobs.job import Job, Kind, Standing
+from retcon.app.projection import Projection
+from retcon.app.retcons.edits import Retcon, read_retcon
+from retcon.rules.shapes import parse
+
+from .. import schemas
+from ..answers import answer
+from ..bodies import MAX_IMPORT, chunks
+from ..call import Call
+from ..openapi import examples
+from ..problems import problem, refuse
+from ..route import Handler, Routes
+from .encounters import Nothing
+from .log import EXPORT
+
+routes = Routes("Jobs")
+
+_WAIT_SECONDS = 5
+
+
+def _job_route(path: str, result: Any, need: str = "run", **description: Any) -> Callable[[Handler], Handler]:
+    job = schemas.Job[result]
+    return routes.add("POST", path, need=need, answers={200: job, 202: job}, **description)
+
+
+@_job_route("/v1/encounters/{id}/undo", schemas.Rewound, body=Undo, examples=examples.UNDOS)
+def undo(call: Call) -> Response:
+    """Take back the last command or retcon, or return to the state of a version."""
+    head = call.unread_head()
+    parse(call.body, Undo)
+    return _submit(call, "undo", head)
+
+
+@_job_route("/v1/encounters/{id}/redo", schemas.Rewound, body=Redo)
+def redo(call: Call) -> Response:
+    """Bring back what the latest undo took."""
+    head = call.unread_head()
+    parse(call.body, Redo)
+    return _submit(call, "redo", head)
+
+
+@_job_route("/v1/encounters/{id}/retcons", schemas.Retconned, body=Retcon, examples=examples.RETCONS)
+def retcon(call: Call) -> Response:
+    """Amend past rulings, and judge all that followed again with the same dice."""
+    head = call.unread_head()
+    read_retcon(call.body)
+    return _submit(call, "retcon", head)
+
+
+@_job_route("/v1/encounters/{id}/audits", Verdict, body=Nothing)
+def audit(call: Call) -> Response:
+    """Check the log's chain, dice, rulings and snapshots."""
+    head = call.unread_head()
+    parse(call.body, Nothing)
+    return _submit(call, "audit", head)
+
+
+@_job_route("/v1/encounters/{id}/forks", schemas.Copied, body=Fork)
+def fork(call: Call) -> Response:
+    """Make a new encounter that goes on from a version of this one."""
+    head = call.unread_head()
+    parse(call.body, Fork)
+    return _submit(call, "fork", head)
+
+
+@_job_route("/v1/imports", schemas.Copied, need="own", body=EXPORT)
+def import_log(call: Call) -> Response:
+    """Verify an export, and make an encounter of it."""
+    digest = hashlib.sha256()
+    with tempfile.TemporaryFile() as file:
+        for chunk in chunks(call.request, MAX_IMPORT):
+            digest.update(chunk)
+            file.write(chunk)
+        job = call.service.jobs.submit("import", call.intent(digest.hexdigest()), None, {}, file)
+    return _wait_for(call, job)
+
+
+@routes.add("GET", "/v1/jobs/{job}", need="read", answers={200: schemas.Job[Any]})
+def get_job(call: Call, job: str) -> Response:
+    """Ask after a job. It is kept for 24 hours."""
+    found = call.service.jobs.find(call.credential, job)
+    return answer(_document(found, call.service.jobs.standing(found)))
+
+
+def _submit(call: Call, kind: Kind, head: Projection) -> Response:
+    return _wait_for(call, call.service.jobs.submit(kind, call.intent(), head, call.body))
+
+
+def _wait_for(call: Call, job: Job) -> Response:
+    at_once = "respond-async" in call.request.headers.get("Prefer", "").lower()
+    standing = call.service.jobs.wait(job, 0 if at_once else _WAIT_SECONDS)
+    if at_once or not standing.finished:
+        response = answer(_document(job, standing), 202)
+    else:
+        response = refuse(standing.error.refusal()) if standing.error else answer(_document(job, standing))
+    response.headers["Location"] = f"/v1/jobs/{job.id}"
+    return response
+
+
+def _document(job: Job, standing: Standing) -> dict[str, Any]:
+    return {
+        "id": job.id,
+        "kind": job.kind,
+        "status": standing.status,
+        "progress": standing.progress,
+        "result": standing.result,
+        "error": standing.error and problem(standing.error.refusal()),
+    }

@@ -1,0 +1,248 @@
+"""The shapes of answers, for the OpenAPI document. A field that players may not see is optional."""
+
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+from msgspec import UNSET, Meta, Struct, UnsetType, defstruct
+
+from retcon.app.access import Role
+from retcon.app.jobs.job import Kind as JobKind
+from retcon.app.jobs.job import Status as JobStatus
+from retcon.rules.fields import Visibility
+from retcon.rules.refusal import Code
+from retcon.rules.sheets import ClockSettings
+from retcon.rules.state import Context, Cost, Effect, Track
+from retcon_events.entries import Batch, Kind
+
+R = TypeVar("R")
+
+Status = Literal["active", "ended", "sealed"]
+Someone = Annotated[str | None, Meta(description="Null where it is someone hidden from this viewer.")]
+
+
+def _named(name: str) -> Any:
+    """A union that the rulesets make up, which the document defines under that name."""
+    return Annotated[Any, Meta(extra_json_schema={"$ref": f"#/components/schemas/{name}"})]
+
+
+AnyCommand: Any = _named("Command")
+AnyEvent: Any = _named("Event")
+SeenCommand: Any = _named("SeenCommand")
+SeenSheet: Any = _named("SeenSheet")
+
+
+class Problem(Struct):
+    """RFC 9457. `code` is stable, and `errors` lists faults by the dotted path of their field."""
+
+    type: str
+    title: str
+    status: int
+    code: Code
+    detail: str
+    errors: dict[str, list[str]] | UnsetType = UNSET
+
+
+class Seed(Struct):
+    commitment: str
+    seed: Annotated[str | None, Meta(description="Revealed by the seal.")]
+
+
+class CurrentTurn(Struct):
+    combatant: Someone
+    action: int | None
+    spent: list[Cost]
+    ticks: int | None
+
+
+class Upcoming(Struct):
+    combatant: str
+    tick: int
+
+
+class Clock(Struct):
+    round: int
+    tick: int
+    turn: CurrentTurn | None
+    upcoming: list[Upcoming]
+
+
+class Awaiting(Struct):
+    """The open prompt. The last of its options declines."""
+
+    id: str | None
+    kind: Literal["roll_with", "push_on", "defend"]
+    combatant: Someone
+    options: list[str]
+    context: Context
+
+
+class CombatantState(Struct):
+    """A masked combatant has only the required fields."""
+
+    name: str
+    side: str | None
+    health: Literal["unhurt", "hurt", "badly hurt", "down", "dead"]
+    conditions: list[str]
+    visibility: Visibility | UnsetType = UNSET
+    hp: Track | UnsetType = UNSET
+    wp: Track | UnsetType = UNSET
+    fatigue: Track | UnsetType = UNSET
+    penalty: int | UnsetType = UNSET
+    entanglement: int | UnsetType = UNSET
+    free_actions: int | UnsetType = UNSET
+    effects: list[Effect] | UnsetType = UNSET
+    sheet: SeenSheet = UNSET
+
+
+class State(Struct):
+    id: str
+    name: str
+    ruleset: str
+    version: int
+    status: Status
+    external_id: str | None
+    settings: dict[str, Any]
+    dice: Seed
+    clock: Clock
+    awaiting: Awaiting | None
+    combatants: dict[str, CombatantState]
+    metadata: dict[str, Any] | UnsetType | None = UNSET
+
+
+class Change(Struct):
+    path: Annotated[str, Meta(examples=["combatants.brute.hp.taken"])]
+    before: Any
+    after: Any
+
+
+class By(Struct):
+    role: Role
+    label: str | None
+
+
+class Dropped(Struct):
+    version: int
+    code: Code
+    detail: str
+
+
+class Assumed(Struct):
+    combatant: str
+    choice: str
+    prompt: str
+
+
+class Rerolled(Struct):
+    name: str
+    key: str
+
+
+class Outcome(Struct):
+    dropped: list[Dropped]
+    assumed: list[Assumed]
+    rerolled: list[Rerolled]
+    rules_changed: bool
+
+
+class Entry(Struct):
+    """One command with its events, or a mark on the log. One that is hidden from the viewer has only two fields."""
+
+    version: int
+    hash: str
+    parent: int | UnsetType = UNSET
+    kind: Kind | UnsetType = UNSET
+    origin: Annotated[str, Meta(description="Where the command was first made. A retcon keeps it.")] | UnsetType = UNSET
+    replaces: Annotated[int, Meta(description="The version that a retcon made again as this.")] | UnsetType = UNSET
+    batch: Batch | UnsetType = UNSET
+    format: int | UnsetType = UNSET
+    rules: int | UnsetType = UNSET
+    at: str | UnsetType = UNSET
+    by: By | UnsetType = UNSET
+    command: SeenCommand = UNSET
+    events: list[AnyEvent] | UnsetType = UNSET
+    text: str | UnsetType = UNSET
+    cancelled: list[int] | UnsetType = UNSET
+    restored: list[int] | UnsetType = UNSET
+    changes: list[Change] | UnsetType = UNSET
+    outcome: Outcome | UnsetType = UNSET
+    commitment: str | UnsetType = UNSET
+    seed: str | UnsetType = UNSET
+    job: str | UnsetType = UNSET
+    salt: str | UnsetType = UNSET
+
+
+class Written(Struct):
+    entries: list[Entry]
+    state: State
+
+
+class EntryPage(Struct):
+    entries: list[Entry]
+    next: Annotated[int | None, Meta(description="The `after` of the next page. Null at the end.")]
+
+
+class EncounterSummary(Struct):
+    id: str
+    name: str
+    ruleset: str
+    version: int
+    status: Status
+    external_id: str | None
+    round: int
+    combatants: int
+
+
+class EncounterPage(Struct):
+    encounters: list[EncounterSummary]
+    next: Annotated[str | None, Meta(description="The `after` of the next page. Null at the end.")]
+
+
+class Rewound(Written):
+    cancelled: list[int]
+    restored: list[int]
+    changes: list[Change]
+
+
+class Retconned(Rewound):
+    dropped: list[Dropped]
+    assumed: list[Assumed]
+    rerolled: list[Rerolled]
+    rules_changed: bool
+
+
+class Copied(Struct):
+    state: State
+
+
+class Job(Struct, Generic[R]):
+    id: str
+    kind: JobKind
+    status: JobStatus
+    progress: Annotated[float, Meta(ge=0, le=1)]
+    result: R | None
+    error: Problem | None
+
+
+class Me(Struct):
+    id: str
+    role: Role
+    label: str
+    encounter: str | None
+    combatants: list[str]
+    read_only: bool
+
+
+class Ruleset(Struct):
+    id: str
+    clock: ClockSettings
+    reactions: list[str]
+    effect_modifiers: Annotated[list[str], Meta(description="The numbers that an effect can add to.")]
+    tables: list[str]
+
+
+class Health(Struct):
+    status: Literal["ok"]
+
+
+def listing(name: str, field: str, item: Any) -> Any:
+    """An answer that is one list."""
+    return defstruct(name, [(field, list[item])])

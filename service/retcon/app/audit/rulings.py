@@ -1,0 +1,57 @@
+"""Deciding a recorded command again, with its recorded dice."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+import msgspec
+
+from retcon.rules.decide import Decision, decide, read_command
+from retcon.rules.dice import Dice, Faces
+from retcon.rules.documents import tidy
+from retcon.rules.refusal import Refusal
+from retcon.rules.registry import create
+from retcon_events.entries import Entry
+
+from ..projection import Projection
+from ..retcons.faces import rolls_in, table_faces_in
+
+_encode = msgspec.json.Encoder(order="sorted").encode
+
+
+def ruling_fault(entry: Entry, before: Projection | None) -> str | None:
+    """`before` is the state of its parent, which entry 1 has not."""
+    try:
+        events = _decide_again(entry, before).events
+    except Refusal as refusal:
+        return f"The rules refuse its command ({refusal.code}): {refusal.detail}"
+    if _encode(events) == _encode(entry.events):
+        return None
+    for number, (due, found) in enumerate(zip_longest(events, entry.events), 1):
+        if _encode(due) != _encode(found):
+            return f"Event {number} is {_brief(found)}, and the rules give {_brief(due)}."
+    return None
+
+
+def _decide_again(entry: Entry, before: Projection | None) -> Decision:
+    if before is None:
+        return create(tidy({name: value for name, value in entry.command.items() if name != "type"}))[1]
+    faces = {source: dict[str, Faces]() for source in ("server", "recorded", "table")}
+    for roll in rolls_in(entry):
+        faces[roll["source"]][roll["key"]] = tuple(roll["faces"])
+
+    def as_recorded(key: str, sides: Sequence[int]) -> Faces:
+        """Whether the seed gives these is checked apart. Faces that no die has make other events, and so a fault."""
+        found = faces["server"].get(key, ())
+        fit = len(found) == len(sides) and all(1 <= face <= most for face, most in zip(found, sides, strict=True))
+        return found if fit else (1,) * len(sides)
+
+    command = read_command(before.ruleset, entry.command)
+    if entry.batch.first == entry.version:
+        return decide(before.ruleset, before.fight, command, entry.origin, Dice(as_recorded))
+    dice = Dice(as_recorded, table_faces_in(entry), faces["recorded"])
+    return decide(before.ruleset, before.fight, command, entry.origin, dice, given={})
+
+
+def _brief(event: object) -> str:
+    text = "nothing" if event is None else _encode(event).decode()
+    return text if len(text) <= 400 else f"{text[:400]}…"

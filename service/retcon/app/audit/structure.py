@@ -1,0 +1,73 @@
+"""Whether each entry stands where an entry of its kind can: its batch, its parent and its origin."""
+
+import re
+from array import array
+from typing import get_args
+
+from retcon_events.entries import Batch, Entry, Kind, Link
+from retcon_events.timeline import Timeline
+
+_KINDS: tuple[Kind, ...] = get_args(Kind)
+_ORIGIN = re.compile(r"[0-9]{1,9}(\+[0-9]{1,9})?")
+_DIGEST = re.compile(r"[0-9a-f]{64}")
+
+
+class Structure(Timeline):
+    """The timeline of the entries that it has been shown, in a few bytes for each."""
+
+    def __init__(self) -> None:
+        self._parents, self._firsts, self._kinds = array("i", [0]), array("i", [0]), bytearray(1)
+        self._batch = Batch(0, 0)
+
+    def link(self, version: int) -> Link:
+        kind, first = _KINDS[self._kinds[version]], self._firsts[version]
+        return Link(version, self._parents[version], kind, Batch(first, version), "")
+
+    @property
+    def unfinished(self) -> bool:
+        return self._batch.last >= len(self._parents)
+
+    def add(self, entry: Entry) -> str | None:
+        """Take the next entry, and return what is wrong with its place. After a fault, take no more."""
+        if fault := self._fault(entry):
+            return fault
+        self._parents.append(entry.parent)
+        self._firsts.append(entry.batch.first)
+        self._kinds.append(_KINDS.index(entry.kind))
+        self._batch = entry.batch
+        return None
+
+    def _fault(self, entry: Entry) -> str | None:
+        version, kind, replayed = entry.version, entry.kind, self.unfinished
+        if _KINDS[self._kinds[-1]] == "seal":
+            return "Nothing can follow the seal."
+        if (kind == "create") != (version == 1):
+            return "Entry 1, and no other, creates the encounter."
+        if replayed and (entry.batch != self._batch or kind != "command"):
+            return f"It breaks into the retcon of entries {self._batch.first} to {self._batch.last}."
+        if not replayed and (entry.batch.first != version or entry.batch.last < version):
+            return "Its batch does not hold it."
+        if not replayed and entry.batch.last != version and kind != "retcon":
+            return "Only a retcon writes several entries at once."
+        if not (_ORIGIN.fullmatch(entry.origin) if replayed else entry.origin == str(version)):
+            return "Its origin, which names its dice, is not one that it could have."
+        if kind in ("create", "reseed") and not _DIGEST.fullmatch(entry.commitment or ""):
+            return "It commits to no dice seed."
+        if kind not in ("command", "create") and entry.events:
+            return f"An entry of kind '{kind}' has no events."
+        return None if self._is_right_parent(entry) else f"Its parent cannot be entry {entry.parent}."
+
+    def _is_right_parent(self, entry: Entry) -> bool:
+        head, parent = entry.version - 1, entry.parent
+        match entry.kind:
+            case "undo" if entry.command.get("to") is None:
+                return parent == self.before_last_step(head)
+            case "undo":
+                return parent == entry.command["to"] and self.holds(head, parent)
+            case "redo":
+                return parent == self.left_by_last_undo(head)
+            case "retcon":
+                return self.holds(head, parent)
+            case "reseed":
+                return self._batch.first <= parent <= head
+        return parent == head

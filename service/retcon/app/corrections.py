@@ -1,0 +1,138 @@
+"""Undo, redo and retcon: each appends an entry whose parent is an earlier version. Nothing is computed backwards."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from retcon.rules.decide import RULES
+from retcon.rules.events.base import AnyFight
+from retcon.rules.fields import Given, Text
+from retcon.rules.refusal import Refusal
+from retcon.rules.shapes import parse
+from retcon_events.entries import Draft
+from retcon_events.store import LogStore, Receipt
+from retcon_events.timeline import Timeline
+
+from .history import History
+from .jobs.job import Job, Progress
+from .ledger import Ledger, prepare, span_in
+from .moments import Moment
+from .projection import Projection
+from .projector import Projector
+from .retcons.edits import Retcon, Version, require_known
+from .retcons.replay import replay
+from .retcons.script import write_script
+from .retcons.stage import Stage
+from .views import View
+from .views.state import Document
+
+
+class Undo(Given, frozen=True, kw_only=True):
+    to: (
+        Annotated[Version, Meta(description="The version whose state to return to. One step back, if left out.")] | None
+    ) = None
+    reason: Text | None = None
+
+
+class Redo(Given, frozen=True, kw_only=True):
+    reason: Text | None = None
+
+
+class Corrections:
+    def __init__(self, store: LogStore, projector: Projector, ledger: Ledger, history: History) -> None:
+        self._store, self._projector, self._ledger, self._history = store, projector, ledger, history
+
+    def undo(self, job: Job, progress: Progress) -> Document:
+        head, to = self._pinned(job), parse(job.request, Undo).to
+        timeline = Timeline(self._store, head.id)
+        if to is None:
+            to = timeline.before_last_step(head.version)
+        elif not timeline.holds(head.version, to):
+            raise Refusal("not_on_timeline", f"Version {to} is not in force. The timeline lists those that are.")
+        if to is None or not timeline.difference(head.version, to).cancelled:
+            raise Refusal("nothing_to_undo", "No command is in force after that point, so there is nothing to undo.")
+        return self._return_to(job, head, to)
+
+    def redo(self, job: Job, progress: Progress) -> Document:
+        head = self._pinned(job)
+        to = Timeline(self._store, head.id).left_by_last_undo(head.version)
+        if to is None:
+            raise Refusal("nothing_to_redo", "A redo must follow an undo, with nothing else written in between.")
+        return self._return_to(job, head, to)
+
+    def retcon(self, job: Job, progress: Progress) -> Document:
+        request = parse(job.request, Retcon)
+        head = self._pinned(job, writing=not request.preview)
+        script = write_script(Timeline(self._store, head.id), head, request, job.credential.author)
+        base = self._projector.at(head, script.base)
+        stage = Stage(head, base.fight, script, request.answers, job.credential.author, job.id)
+        marker = _marker(job, base, outcome=replay(script, stage, progress))
+        require_known(request.answers, head.fight, stage.fight)
+        return self._write(job, head, base, [(marker, base.fight), *stage.drafts], request.preview)
+
+    def recover(self, job: Job) -> Document | None:
+        self._store.fence(job.encounter or "", job.attempt)
+        receipt = self._store.receipt(job.encounter or "", _receipt_name(job))
+        return self._read_back(job, receipt) if receipt else None
+
+    def _pinned(self, job: Job, writing: bool = True) -> Projection:
+        head = self._projector.head(job.encounter or "")
+        if head.head != job.pinned and not writing and head.version > job.pinned.version:
+            head = self._projector.at(head, job.pinned.version)
+        if head.head != job.pinned:
+            raise _moved_on(job)
+        head.require_unsealed()
+        return head
+
+    def _return_to(self, job: Job, head: Projection, version: int) -> Document:
+        base = self._projector.at(head, version)
+        return self._write(job, head, base, [(_marker(job, base), base.fight)])
+
+    def _write(
+        self,
+        job: Job,
+        head: Projection,
+        base: Projection,
+        drafts: Sequence[tuple[Draft, AnyFight]],
+        preview: bool = False,
+    ) -> Document:
+        batch = prepare(head, base, drafts)
+        marker, *replayed = batch.moments
+        move = self._history.move(head, base.version, batch.moments[-1].state)
+        hindrance = None if preview else self._ledger.append(batch, _receipt_name(job), writer=job.attempt)
+        if isinstance(hindrance, Receipt):
+            return self._read_back(job, hindrance)
+        if hindrance:
+            raise _moved_on(job)
+        return _result([Moment(marker.entry, marker.state, move), *replayed])
+
+    def _read_back(self, job: Job, receipt: Receipt) -> Document:
+        span = span_in(receipt)
+        return _result(list(self._history.moments(self._projector.head(job.encounter or ""), span.first, span.last)))
+
+
+def _marker(job: Job, base: Projection, **more: Any) -> Draft:
+    kind: Any = job.kind
+    command = {"type": kind, **{name: value for name, value in job.request.items() if name != "preview"}}
+    by = job.credential.author
+    return Draft(kind=kind, rules=RULES, by=by, command=command, events=[], parent=base.version, job=job.id, **more)
+
+
+def _result(moments: list[Moment]) -> Document:
+    written = View(None, moments[-1].state).written(moments)
+    marker = written["entries"][0]
+    return {
+        **written,
+        **{name: marker[name] for name in ("cancelled", "restored", "changes")},
+        **marker.get("outcome", {}),
+    }
+
+
+def _receipt_name(job: Job) -> str:
+    return f"job:{job.series}"
+
+
+def _moved_on(job: Job) -> Refusal:
+    detail = f"The log has moved on since version {job.pinned.version}, when this was asked. Read it, and ask again."
+    return Refusal("version_conflict", detail)

@@ -1,0 +1,105 @@
+"""Reading a log back, a page at a time."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+import msgspec
+
+from retcon.rules.refusal import Refusal
+from retcon_events.entries import DamagedLog, Head, read_entry
+from retcon_events.store import LogStore
+from retcon_events.timeline import Timeline
+
+from .cache import Cache
+from .moments import MOVES, Moment, Move
+from .projection import Projection, first_projection, read_step
+from .projector import Projector
+
+
+class Page(NamedTuple):
+    """`next` is the version to read on after, if there is more."""
+
+    moments: list[Moment]
+    next: int | None
+
+
+class _InForce(NamedTuple):
+    """A timeline, as runs of consecutive versions."""
+
+    head: Head
+    runs: list[range]
+
+
+class History:
+    def __init__(self, store: LogStore, projector: Projector) -> None:
+        self._store, self._projector = store, projector
+        self._timelines: Cache[str, _InForce] = Cache(200_000, lambda known: 10 + len(known.runs))
+
+    def state_at(self, head: Projection, version: int) -> Projection:
+        if version > head.version:
+            raise Refusal("not_found", f"There is no version {version}. The log ends at {head.version}.")
+        return self._projector.at(head, version)
+
+    def log(self, head: Projection, after: int, limit: int) -> Page:
+        last = min(head.version, after + limit)
+        return Page(list(self.moments(head, after + 1, last)), last if last < head.version else None)
+
+    def timeline(self, head: Projection, after: int, limit: int) -> Page:
+        runs = self.in_force(head)
+        later = (range(max(run.start, after + 1), run.stop) for run in runs)
+        versions = list(islice(chain.from_iterable(later), limit))
+        moments = [each for run in _as_runs(versions) for each in self.moments(head, run[0], run[-1])]
+        return Page(moments, versions[-1] if versions and versions[-1] < head.version else None)
+
+    def moments(self, head: Projection, first: int, last: int) -> Iterator[Moment]:
+        """Those versions in log order, both included."""
+        state = head
+        for version, line in enumerate(self._store.lines(head.id, first, last), first):
+            step, previous = read_step(head.ruleset, version, line), state
+            if version == 1:
+                state = first_projection(head.id, head.facts, step)
+            else:
+                state = self._projector.at(previous, step.parent).after(step)
+            try:
+                entry = read_entry(line)
+            except msgspec.DecodeError as error:
+                raise DamagedLog(version, f"cannot be read ({error})") from error
+            move = None
+            if entry.kind in MOVES:
+                after = self._projector.at(state, entry.batch.last)
+                move = self.move(self._projector.at(previous, version - 1), step.parent, after)
+            yield Moment(msgspec.json.decode(line), state, move)
+
+    def move(self, before: Projection, parent: int, after: Projection) -> Move:
+        """What it does to leave the state `before` for an entry with that parent."""
+        difference = Timeline(self._store, before.id).difference(before.version, parent)
+        return Move(difference.cancelled, difference.restored, before, after)
+
+    def in_force(self, head: Projection) -> list[range]:
+        """The timeline. Only the part that is new since it was last asked for is walked."""
+        timeline, known = Timeline(self._store, head.id), self._timelines.get(head.id)
+        if known and (known.head.version > head.version or timeline.link(known.head.version).hash != known.head.hash):
+            known = None
+        old: list[range] = []
+        new: list[int] = []
+        for link in timeline.back_from(head.version):
+            if known and (old := _up_to(known.runs, link.version)):
+                break
+            new.append(link.version)
+        return self._timelines.put(head.id, _InForce(head.head, _as_runs(reversed(new), old))).runs
+
+
+def _as_runs(versions: Iterable[int], before: Sequence[range] = ()) -> list[range]:
+    runs = list(before)
+    for version in versions:
+        start = runs.pop().start if runs and runs[-1].stop == version else version
+        runs.append(range(start, version + 1))
+    return runs
+
+
+def _up_to(runs: list[range], version: int) -> list[range]:
+    """The runs as far as that version, if it is in them."""
+    index = bisect_right(runs, version, key=lambda run: run.start) - 1
+    return [*runs[:index], range(runs[index].start, version + 1)] if version in runs[index] else []

@@ -1,0 +1,78 @@
+"""Doing a job, on a worker."""
+
+import logging
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from retcon.rules.refusal import Refusal
+from retcon_events.connection import UNAVAILABLE
+from retcon_events.entries import DamagedLog
+from retcon_events.store import Fenced, NoSuchLog
+
+from ..damage import damaged
+from .heartbeat import heartbeat
+from .job import Failure, Job, Kind, Progress, Standing, Task
+from .records import JobRecords
+
+logger = logging.getLogger(__name__)
+
+INTERRUPTED = Failure("job_interrupted", "The job was interrupted, and wrote nothing. Send the request again.")
+_BROKEN = Failure("internal_error", "The job failed through a fault of ours, and wrote nothing. It has been logged.")
+_GONE = Failure("not_found", "The encounter has been deleted.")
+
+
+class Runner:
+    def __init__(self, records: JobRecords, tasks: Mapping[Kind, Task]) -> None:
+        self._records, self._tasks = records, tasks
+
+    def lane(self, kind: Kind) -> str:
+        return self._tasks[kind].lane
+
+    def run(self, job_id: str, attempt: str) -> None:
+        try:
+            job = self._records.get(job_id)
+            if job is None or job.attempt != attempt or ((before := self._records.standing(job)) and before.finished):
+                return
+            progress = Progress()
+            self._records.renew(job, Standing("running"))
+            with heartbeat(lambda: self._records.renew(job, Standing("running", round(progress.share, 3)))):
+                standing = self._attempt(job, progress)
+            self._records.finish(job, standing)
+        except UNAVAILABLE as error:
+            # Whether it wrote is unknown. The lease will lapse, and whoever asks next will look in the log.
+            logger.warning("The store did not answer during job %s: %s", job_id, error)
+
+    def conclude(self, job: Job, otherwise: Failure) -> Standing:
+        """Say truthfully how an attempt ended, when the attempt itself cannot."""
+        try:
+            result = self._tasks[job.kind].recover(job)
+        except NoSuchLog:
+            return Standing("failed", error=_GONE)
+        return Standing("failed", error=otherwise) if result is None else _succeeded(result)
+
+    def _attempt(self, job: Job, progress: Progress) -> Standing:
+        try:
+            return _succeeded(self._tasks[job.kind].run(job, progress))
+        except Refusal as refusal:
+            return _failed(refusal)
+        except DamagedLog as damage:
+            return _failed(damaged(damage))
+        except NoSuchLog:
+            return Standing("failed", error=_GONE)
+        except Fenced:
+            return self.conclude(job, INTERRUPTED)
+        except UNAVAILABLE:
+            raise
+        except Exception:
+            logger.exception("Job %s failed.", job.id)
+            return self.conclude(job, _BROKEN)
+
+
+def _succeeded(result: Any) -> Standing:
+    return Standing("succeeded", 1.0, msgspec.Raw(msgspec.json.encode(result)))
+
+
+def _failed(refusal: Refusal) -> Standing:
+    return Standing("failed", error=Failure(refusal.code, refusal.detail, refusal.errors))

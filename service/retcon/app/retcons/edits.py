@@ -1,0 +1,92 @@
+"""What a retcon asks for."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from retcon.rules.commands import TurnId
+from retcon.rules.events.base import AnyFight
+from retcon.rules.fields import Given, Name, Patch, Text
+from retcon.rules.refusal import Fault, invalid, nearest, quote, refuse_faults
+from retcon.rules.shapes import parse
+
+Version = Annotated[int, Meta(ge=1, le=2**53 - 1)]
+Origin = Annotated[
+    str, Meta(pattern=r"^[0-9]{1,9}(\+[0-9]{1,9})?$(?!\n)", description='an entry\'s `origin`, such as "7" or "12+1".')
+]
+AnyCommand = Annotated[dict[str, Any], Meta(description="A whole command.")]
+Choice = Literal[
+    "roll_with", "take", "push", "stay_down", "parry", "dodge", "quick_parry", "evade", "tumble", "command", "none"
+]
+
+
+class _Edit(Given, frozen=True, kw_only=True, tag_field="op", tag=str.lower):
+    origin: Origin | None = None
+
+
+class Amend(_Edit, frozen=True, kw_only=True):
+    """Patch a recorded command. Name it by `version`, or by `origin`, which stays good across retcons."""
+
+    version: Version | None = None
+    patch: Patch
+
+
+class Replace(_Edit, frozen=True, kw_only=True):
+    """Put another command in a recorded one's place."""
+
+    version: Version | None = None
+    command: AnyCommand
+
+
+class Drop(_Edit, frozen=True, kw_only=True):
+    """Leave a recorded command out."""
+
+    version: Version | None = None
+
+
+class Insert(_Edit, frozen=True, kw_only=True):
+    """Put a command in: `after` a version, after an `origin`, or last in a `turn`."""
+
+    after: Version | None = None
+    turn: TurnId | None = None
+    command: AnyCommand
+
+
+Edit = Amend | Replace | Drop | Insert
+
+
+class Retcon(Given, frozen=True, kw_only=True):
+    reason: Text | None = None
+    preview: Annotated[bool, Meta(description="Show the result, and write nothing.")] = False
+    answers: Annotated[
+        dict[Name, Choice],
+        Meta(max_length=1000, description="For prompts that are new: by prompt id, or by combatant."),
+    ] = {}
+    edits: Annotated[tuple[Edit, ...], Meta(min_length=1, max_length=1000)]
+
+
+def read_retcon(document: Any) -> Retcon:
+    retcon = parse(document, Retcon)
+    refuse_faults(_faults(retcon))
+    return retcon
+
+
+def version_named(edit: Edit) -> int | None:
+    return edit.after if isinstance(edit, Insert) else edit.version
+
+
+def require_known(answers: Iterable[str], *fights: AnyFight) -> None:
+    """A misspelt name in `answers` would quietly have its prompts declined."""
+    known = {name for fight in fights for name in (*fight.combatants, *fight.departed)}
+    for name in answers:
+        if "/" not in name and name not in known:
+            fault = f"{quote(name)} is neither a prompt's id nor in this fight.{nearest(name, sorted(known))}"
+            raise invalid(f"answers.{name}", fault, "unknown_combatant")
+
+
+def _faults(retcon: Retcon) -> Iterator[Fault]:
+    for index, edit in enumerate(retcon.edits):
+        places = ("after", "origin", "turn") if isinstance(edit, Insert) else ("version", "origin")
+        if sum(getattr(edit, name) is not None for name in places) != 1:
+            yield f"edits.{index}", f"Give exactly one of {', '.join(f'`{name}`' for name in places)}."

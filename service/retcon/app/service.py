@@ -1,0 +1,38 @@
+"""The parts of the service, as the API, the workers and the command line are handed them."""
+
+from dataclasses import dataclass
+
+from redis import Redis
+
+from retcon_events.store import LogStore
+from retcon_events.subscriptions import Subscriptions
+
+from .audit.auditor import Auditor
+from .copies import Copies
+from .encounters import Encounters
+from .history import History
+from .jobs.desk import JobDesk
+from .jobs.queue import JobQueue
+from .jobs.runner import Runner
+from .keys import Keys
+from .projector import Projector
+from .referee import Referee
+from .tokens import Tokens
+
+
+@dataclass(frozen=True, kw_only=True)
+class Service:
+    redis: Redis
+    store: LogStore
+    subscriptions: Subscriptions
+    keys: Keys
+    tokens: Tokens
+    projector: Projector
+    encounters: Encounters
+    referee: Referee
+    history: History
+    copies: Copies
+    auditor: Auditor
+    queue: JobQueue
+    runner: Runner
+    jobs: JobDesk

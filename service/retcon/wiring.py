@@ -1,0 +1,86 @@
+"""The one place where the parts are put together."""
+
+from redis import Redis
+
+from retcon_events.connection import connect
+from retcon_events.store import LogStore
+from retcon_events.subscriptions import Subscriptions
+
+from .app.audit.auditor import Auditor
+from .app.copies import Copies
+from .app.corrections import Corrections
+from .app.directory import Directory
+from .app.encounters import Encounters
+from .app.history import History
+from .app.jobs.desk import JobDesk
+from .app.jobs.job import Task
+from .app.jobs.queue import JobQueue, RQQueue
+from .app.jobs.records import JobRecords
+from .app.jobs.runner import Runner
+from .app.keys import Keys
+from .app.ledger import Ledger
+from .app.once import Once
+from .app.projector import Projector
+from .app.referee import Referee
+from .app.service import Service
+from .app.snapshots import Snapshots
+from .app.tokens import Tokens
+from .settings import Settings, SettingsError
+
+
+def build(settings: Settings, *, redis: Redis | None = None, queue: JobQueue | None = None) -> Service:
+    """Call this in each process, after any fork. `redis` and `queue` stand in for those that the settings name."""
+    redis = redis or connect(_store_url(settings))
+    queue = queue or RQQueue(_queue_url(settings))
+    store, subscriptions = LogStore(redis), Subscriptions(redis)
+    snapshots, directory, records, once = Snapshots(redis), Directory(redis), JobRecords(redis), Once(redis)
+    keys = Keys(redis, settings.api_key)
+
+    projector = Projector(store, snapshots)
+    history = History(store, projector)
+    ledger = Ledger(store, projector, snapshots, directory)
+    corrections = Corrections(store, projector, ledger, history)
+    copies = Copies(store, projector, history, directory, records)
+    auditor = Auditor(store, projector, snapshots)
+    runner = Runner(
+        records,
+        {
+            "undo": Task("quick", corrections.undo, corrections.recover),
+            "redo": Task("quick", corrections.redo, corrections.recover),
+            "retcon": Task("quick", corrections.retcon, corrections.recover),
+            "audit": Task("slow", auditor.run),
+            "fork": Task("slow", copies.fork, copies.recover),
+            "import": Task("slow", copies.take_in, copies.recover),
+        },
+    )
+    return Service(
+        redis=redis,
+        store=store,
+        subscriptions=subscriptions,
+        keys=keys,
+        tokens=Tokens(redis, keys, once, subscriptions),
+        projector=projector,
+        encounters=Encounters(store, projector, history, directory),
+        referee=Referee(store, projector, ledger, history),
+        history=history,
+        copies=copies,
+        auditor=auditor,
+        queue=queue,
+        runner=runner,
+        jobs=JobDesk(records, queue, runner),
+    )
+
+
+def _store_url(settings: Settings) -> str:
+    if not settings.redis_url:
+        raise SettingsError("REDIS_URL is not set. Set it, or use `retcon serve`, which runs a store of its own.")
+    return settings.redis_url
+
+
+def _queue_url(settings: Settings) -> str:
+    url = settings.queue_url or _store_url(settings)
+    if "+cluster://" in url:
+        raise SettingsError(
+            "RQ does not run on Redis Cluster. Set RETCON_QUEUE_URL to a single server or a sentinel set."
+        )
+    return url

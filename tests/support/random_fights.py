@@ -1,0 +1,143 @@
+"""Random fights for property tests. All of it comes from one `random.Random`, so a seed names a fight's commands."""
+
+from tests.support.api import body_of
+
+_HEROIC_ATTACKS = {
+    "blast": {"type": "flame", "damage": "2d6", "fatigue": 2, "area": True},
+    "nova": {"type": "energy", "damage": "3d6", "cost": "delayed", "area": True},
+    "drain": {"type": "bio", "damage": "2d6", "track": "fatigue"},
+    "rend": {"type": "transformation", "damage": "1d6", "track": "wp", "cost": "action"},
+    "web": {"type": "entangle", "damage": "1d6", "range": 30},
+}
+_OPPOSED_ATTACKS = {
+    "sword": {"kind": "melee", "damage": "1d8", "penetration": 1},
+    "knife": {"kind": "thrown", "damage": "1d4", "ticks": 1},
+    "bow": {"kind": "shot", "damage": "1d8", "range": 40, "ticks": 4},
+    "blast": {"kind": "magic", "damage": "1d10", "area": True},
+}
+_REACTIONS = {"heroic": ["roll_with", "take"], "opposed": ["parry", "dodge", "tumble", "command", "none"]}
+_NUMBERS = {"heroic": ["evasion", "agility", "armor", "interval"], "opposed": ["strike", "free_actions", "interval"]}
+_COSTS = {
+    "heroic": ["thought", "effort", "movement", "attack", "action", "delayed"],
+    "opposed": ["thought", "free", "action"],
+}
+_TRACKS = {"heroic": ["hp", "hp", "wp", "fatigue"], "opposed": ["hp"]}
+IDS = ["ada", "bo", "cy", "dee", "eli"]
+
+
+def random_sheet(rng, ruleset, id):
+    shared = {
+        "id": id,
+        "visibility": rng.choice(["open", "masked", "hidden"]),
+        "reaction": rng.choice(["ask", "ask", *_REACTIONS[ruleset]]),
+        "hp": rng.randint(6, 40),
+        "armor": rng.randint(0, 2),
+    }
+    if ruleset == "opposed":
+        bonuses = {name: rng.randint(0, 5) for name in ("strike", "parry", "command", "initiative", "damage", "parlay")}
+        return shared | {"bonuses": bonuses, "critical": rng.randint(17, 20), "attacks": _OPPOSED_ATTACKS}
+    return shared | {
+        "wp": rng.randint(4, 14),
+        "fatigue": rng.randint(3, 14),
+        "wound_threshold": rng.randint(3, 10),
+        "agility": rng.randint(5, 25),
+        "endurance": rng.randint(10, 40),
+        "accuracy": rng.randint(0, 4),
+        "adventurer": rng.random() < 0.6,
+        "facets": rng.sample(["push_fatigue", "push_hp"], rng.randint(0, 2)),
+        "defenses": rng.sample(["force_field", "adaptation"], rng.choice([0, 0, 0, 1, 2])),
+        "attacks": _HEROIC_ATTACKS,
+    }
+
+
+def random_encounter(rng, ruleset):
+    """The body of a request to create one."""
+    sheets = [random_sheet(rng, ruleset, id) for id in IDS[: rng.randint(2, 4)]]
+    return {"name": "A random fight", "ruleset": ruleset, "combatants": sheets}
+
+
+def random_command(rng, state):
+    """A command that is well formed, and more often than not legal in the GM's `state`."""
+    ruleset, present, turn = state["ruleset"], list(state["combatants"]), state["clock"]["turn"]
+    if (prompt := state["awaiting"]) and rng.random() < 0.8:
+        return {"type": "respond", "combatant": prompt["combatant"], "choice": rng.choice(prompt["options"])}
+    if len(present) < 2 or rng.random() < 0.04:
+        return {"type": "add_combatant", "sheet": random_sheet(rng, ruleset, rng.choice(IDS))}
+    if rng.random() < 0.25:
+        return _intervention(rng, ruleset, present)
+    if not turn or turn["spent"] or rng.random() < 0.1:
+        rolls = {f"initiative.{id}": [rng.randint(1, 10)] for id in present if rng.random() < 0.2}
+        return {"type": "advance_tick", **({"rolls": rolls} if rolls else {})}
+    actor = turn["combatant"]
+    if state["combatants"][actor]["entanglement"] and rng.random() < 0.5:
+        return {"type": "break_free", "combatant": actor}
+    if rng.random() < 0.7:
+        return _attack(rng, ruleset, actor, present)
+    if rng.random() < 0.5:
+        return {"type": "set_dodge", "combatant": actor}
+    ends = {"ends": "disarmed"} if rng.random() < 0.3 else {}
+    return {"type": "act", "combatant": actor, "cost": rng.choice(_COSTS[ruleset]), "description": "acts", **ends}
+
+
+def start(api, rng, ruleset):
+    return api.table(body_of(api.client.post("/v1/encounters", json=random_encounter(rng, ruleset)))["state"]["id"])
+
+
+def play(table, rng, commands):
+    """Try that many random commands. Returns the state after each that was taken, by version."""
+    state, seen = table.state(), {}
+    for _ in range(commands):
+        response = table.post("/commands", random_command(rng, state))
+        assert response.status_code in (201, 409, 422), response.text
+        if response.status_code == 201:
+            state = response.json()["state"]
+            seen[state["version"]] = state
+    return seen
+
+
+def _attack(rng, ruleset, attacker, present):
+    own = _HEROIC_ATTACKS if ruleset == "heroic" else _OPPOSED_ATTACKS
+    weapon = rng.choice([*own, "unarmed", *(["sword", "whip", "bola", "longbow"] if ruleset == "heroic" else [])])
+    command = {"type": "declare_attack", "attacker": attacker, "weapon": weapon, "modifier": rng.choice([0, 0, -2, 4])}
+    if own.get(weapon, {}).get("area"):
+        return command | {"targets": [{"target": id} for id in rng.sample(present, rng.randint(1, len(present)))]}
+    command |= {"target": rng.choice([id for id in present if id != attacker]), "distance": rng.choice([5, 15, 50])}
+    if weapon in ("whip", "bola") and rng.random() < 0.7:
+        command["carrier"] = True
+    if ruleset == "opposed" and weapon in ("sword", "unarmed") and rng.random() < 0.4:
+        command["parlay"] = rng.choice(["disarm", "entangle", "trip"])
+    if weapon != "web" and rng.random() < 0.3:
+        command["rolls"] = {"hit": [rng.randint(1, 20)]}
+        if ruleset == "heroic" and rng.random() < 0.5:
+            command["rolls"]["save_hp"] = [rng.randint(1, 100)]
+    return command
+
+
+def _intervention(rng, ruleset, present):
+    """Something that the GM does, or that needs no turn."""
+    who, track = rng.choice(present), rng.choice(_TRACKS[ruleset])
+    lasting = rng.choice([{}, {"rounds": rng.randint(1, 2)}, {"turns": rng.randint(1, 3)}])
+    modifiers = {rng.choice(_NUMBERS[ruleset]): rng.randint(-4, 4)}
+    condition = rng.choice(["stunned", "unconscious", "cornered", "on fire"])
+    return rng.choice(
+        [
+            {"type": "apply_damage", "target": who, "amount": rng.randint(0, 14), "track": track},
+            {"type": "heal", "target": who, "amount": rng.randint(1, 30), "track": track},
+            {"type": "heal", "target": who, "amount": 99, "track": track},
+            {"type": "set_track", "combatant": who, "track": track, "taken": rng.randint(0, 8)},
+            {"type": "set_condition", "combatant": who, "condition": condition, "on": rng.random() < 0.4},
+            {"type": "set_reaction", "combatant": who, "reaction": rng.choice(["ask", *_REACTIONS[ruleset]])},
+            {
+                "type": "add_effect",
+                "combatant": who,
+                "label": rng.choice(["hex", "ward"]),
+                "modifiers": modifiers,
+                **lasting,
+            },
+            {"type": "remove_effect", "combatant": who, "label": "hex"},
+            {"type": "update_combatant", "combatant": who, "patch": {"hp": rng.randint(6, 40)}},
+            {"type": "update_encounter", "patch": {"clock": {"interval": rng.randint(4, 15)}}},
+            {"type": "remove_combatant", "combatant": who},
+            _attack(rng, ruleset, who, present) | {"out_of_turn": True},
+        ]
+    )
