@@ -130,6 +130,7 @@ def test_with_a_store_and_a_key_of_ones_own_it_keeps_no_files_and_prints_no_secr
             assert_a_command_and_both_lanes_work(served)
             assert served.stop() == 0
 
+    assert "is killed" not in served.output()
     assert not served.data.exists()
     assert "s3cret" not in served.output()
     assert served.key not in served.output()

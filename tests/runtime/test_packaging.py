@@ -47,7 +47,10 @@ def retcon(tmp_path_factory):
 
 
 def test_a_wheel_installed_outside_the_checkout_serves(retcon, tmp_path):
-    with Served(tmp_path, arguments=["--demo"], retcon=[retcon]) as served, served.client() as client:
+    with (
+        Served(tmp_path, {"PYTHONIOENCODING": "ascii"}, arguments=["--demo"], retcon=[retcon]) as served,
+        served.client() as client,
+    ):
         assert ": 0 findings" in served.output()
         assert client.get("/docs", follow_redirects=True).status_code == 200
 

@@ -1,11 +1,15 @@
 """The `retcon` command. To add a subcommand, write a module that defines it and name that module in COMMANDS."""
 
 import importlib
+import io
+import os
+import sys
 from typing import Any
 
 import click
 
 from retcon.runtime.errors import CannotRun
+from retcon.runtime.supervisor import Stopped
 from retcon.settings import SettingsError
 
 __all__ = ["main"]
@@ -32,9 +36,16 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except (CannotRun, SettingsError) as error:
             raise click.ClickException(str(error)) from error
+        except Stopped:
+            raise click.Abort from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
 @click.version_option(package_name="retcon-referee")
 def main() -> None:
     """Retcon referees tabletop combat, and lets any past ruling be amended."""
+    # What we and our parts write holds keys and dice seeds, so it is its owner's alone.
+    os.umask(0o077)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name that the terminal's encoding lacks must not end the server.
+        sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,4 +1,3 @@
-import os
 import shlex
 from contextlib import suppress
 
@@ -27,7 +26,6 @@ def serve(host: str, port: int, folder: DataFolder, workers: int, log_level: str
     """
     settings = options.read_settings()
     configure_logging(log_level)
-    os.umask(0o077)  # the parts inherit it, so every file of the store is its owner's alone
     with (
         suppress(Stopped),
         serving(settings, folder, host=host, port=port, workers=workers, log_level=log_level) as running,

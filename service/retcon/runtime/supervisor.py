@@ -128,5 +128,7 @@ class Supervisor:
                 break
             time.sleep(_POLL_SECONDS)
         for process in processes:
+            if process.poll() is None:
+                log.warning("Process %d has not stopped, and is killed.", process.pid)
             signal_group(process.pid, signal.SIGKILL)
             process.wait()

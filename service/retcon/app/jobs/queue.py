@@ -38,6 +38,11 @@ class JobQueue(Protocol):
         """Be a worker, until told by a signal to stop."""
 
 
+class _Worker(SimpleWorker):
+    def subscribe(self) -> None:
+        """We send workers no commands, and the thread that listens for them can hold up a shutdown for a minute."""
+
+
 class RQQueue:
     def __init__(self, url: str) -> None:
         self._url, self._redis = url, connect(url)
@@ -58,9 +63,7 @@ class RQQueue:
     def serve(self, run: Run, lane: str) -> None:
         # RQ blocks on its connection for longer than our usual timeout allows.
         patient = connect(self._url, timeout=_WORKER_TTL)
-        worker = SimpleWorker(
-            [_queue(patient, lane)], connection=patient, serializer=JSONSerializer, worker_ttl=_WORKER_TTL
-        )
+        worker = _Worker([_queue(patient, lane)], connection=patient, serializer=JSONSerializer, worker_ttl=_WORKER_TTL)
         worker.max_connection_wait_time = 1.0
         _run.set(run)
         # RQ lists a killed worker for minutes, so presence is told by a short lease of our own.
