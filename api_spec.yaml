@@ -644,13 +644,13 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/JobVerdict'
+                $ref: '#/components/schemas/JobAudit'
         '202':
           description: Accepted
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/JobVerdict'
+                $ref: '#/components/schemas/JobAudit'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -661,6 +661,33 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/Nothing'
+  /v1/encounters/{id}/audits/latest:
+    get:
+      operationId: get_latest_audit
+      tags:
+      - Jobs
+      summary: Read the last audit's verdict, when it was given, and the version that it reached. 404 before the first
+      description: 'Who may: The GM''s token or ticket, or the integration key.'
+      security:
+      - bearer: []
+      - ticket: []
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Audit'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /v1/encounters/{id}/forks:
     post:
       operationId: fork
@@ -1511,6 +1538,37 @@ components:
           default: null
       required:
       - type
+    Audit:
+      title: Audit
+      description: 'The verdict on a stored log: when it was given, and the version and hash of the newest entry that it covers.'
+      type: object
+      properties:
+        ok:
+          type: boolean
+          default: true
+        entries_checked:
+          type: integer
+          default: 0
+        findings:
+          type: array
+          items:
+            $ref: '#/components/schemas/Finding'
+          default: []
+        unverified:
+          type: array
+          items:
+            $ref: '#/components/schemas/Unverified'
+          default: []
+        at:
+          type: string
+        version:
+          type: integer
+        hash:
+          type: string
+      required:
+      - at
+      - version
+      - hash
     Awaiting:
       title: Awaiting
       description: The open prompt. The last of its options declines.
@@ -3484,6 +3542,45 @@ components:
       - progress
       - result
       - error
+    JobAudit:
+      title: Job[Audit]
+      type: object
+      properties:
+        id:
+          type: string
+        kind:
+          enum:
+          - audit
+          - fork
+          - import
+          - redo
+          - retcon
+          - undo
+        status:
+          enum:
+          - failed
+          - queued
+          - running
+          - succeeded
+        progress:
+          type: number
+          minimum: 0
+          maximum: 1
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/Audit'
+          - type: 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+      required:
+      - id
+      - kind
+      - status
+      - progress
+      - result
+      - error
     JobCopied:
       title: Job[Copied]
       type: object
@@ -3589,45 +3686,6 @@ components:
         result:
           anyOf:
           - $ref: '#/components/schemas/Rewound'
-          - type: 'null'
-        error:
-          anyOf:
-          - $ref: '#/components/schemas/Problem'
-          - type: 'null'
-      required:
-      - id
-      - kind
-      - status
-      - progress
-      - result
-      - error
-    JobVerdict:
-      title: Job[Verdict]
-      type: object
-      properties:
-        id:
-          type: string
-        kind:
-          enum:
-          - audit
-          - fork
-          - import
-          - redo
-          - retcon
-          - undo
-        status:
-          enum:
-          - failed
-          - queued
-          - running
-          - succeeded
-        progress:
-          type: number
-          minimum: 0
-          maximum: 1
-        result:
-          anyOf:
-          - $ref: '#/components/schemas/Verdict'
           - type: 'null'
         error:
           anyOf:
@@ -6021,27 +6079,6 @@ components:
       - type
       - patch
       additionalProperties: false
-    Verdict:
-      title: Verdict
-      type: object
-      properties:
-        ok:
-          type: boolean
-          default: true
-        entries_checked:
-          type: integer
-          default: 0
-        findings:
-          type: array
-          items:
-            $ref: '#/components/schemas/Finding'
-          default: []
-        unverified:
-          type: array
-          items:
-            $ref: '#/components/schemas/Unverified'
-          default: []
-      required: []
     Written:
       title: Written
       type: object

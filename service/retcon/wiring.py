@@ -41,7 +41,7 @@ def build(settings: Settings, *, redis: Redis | None = None, queue: JobQueue | N
     ledger = Ledger(store, projector, snapshots, directory)
     corrections = Corrections(store, projector, ledger, history)
     copies = Copies(store, projector, history, directory, records)
-    auditor = Auditor(store, projector, snapshots)
+    auditor = Auditor(redis, store, projector, snapshots)
     runner = Runner(
         records,
         {

@@ -7,7 +7,7 @@ from typing import Any
 
 from flask import Response
 
-from retcon.app.audit.verdict import Verdict
+from retcon.app.audit.verdict import Audit
 from retcon.app.copies import Fork
 from retcon.app.corrections import Redo, Undo
 from retcon.app.jobs.job import Job, Kind, Standing
@@ -59,12 +59,18 @@ def retcon(call: Call) -> Response:
     return _submit(call, "retcon", head)
 
 
-@_job_route("/v1/encounters/{id}/audits", Verdict, body=Nothing)
+@_job_route("/v1/encounters/{id}/audits", Audit, body=Nothing)
 def audit(call: Call) -> Response:
     """Check the log's chain, dice, rulings and snapshots."""
     head = call.unread_head()
     parse(call.body, Nothing)
     return _submit(call, "audit", head)
+
+
+@routes.add("GET", "/v1/encounters/{id}/audits/latest", need="inspect", answers={200: Audit})
+def get_latest_audit(call: Call) -> Response:
+    """Read the last audit's verdict, when it was given, and the version that it reached. 404 before the first."""
+    return answer(call.service.auditor.latest(call.unread_head().id))
 
 
 @_job_route("/v1/encounters/{id}/forks", schemas.Copied, body=Fork)

@@ -1,9 +1,15 @@
 """Auditing a stored log. It is read afresh, and what was derived from it is checked against the fold and rebuilt."""
 
 from collections.abc import Iterable
+from datetime import UTC, datetime
 
 import msgspec
+from msgspec.structs import asdict
+from redis import Redis
 
+from retcon.rules.refusal import Refusal
+from retcon_events.attachments import Attachments
+from retcon_events.entries import Head
 from retcon_events.store import LogStore
 
 from ..jobs.job import Job, Progress
@@ -11,24 +17,38 @@ from ..projection import Facts
 from ..projector import Projector
 from ..snapshots import Snapshots
 from .examiner import Examiner
-from .verdict import Verdict
+from .verdict import Audit, Verdict
 
 
 class Auditor:
-    def __init__(self, store: LogStore, projector: Projector, snapshots: Snapshots) -> None:
+    def __init__(self, redis: Redis, store: LogStore, projector: Projector, snapshots: Snapshots) -> None:
         self._store, self._projector, self._snapshots = store, projector, snapshots
+        self._audits = Attachments(redis, "audits")
 
-    def run(self, job: Job, progress: Progress) -> Verdict:
+    def run(self, job: Job, progress: Progress) -> Audit:
         return self.audit(job.encounter or "", progress)
 
-    def audit(self, encounter: str, progress: Progress) -> Verdict:
-        head, stored = self._store.describe(encounter)
+    def audit(self, encounter: str, progress: Progress) -> Audit:
+        head, facts = self._store.describe(encounter)
+        verdict = self._examine(encounter, head, msgspec.json.decode(facts, type=Facts), progress)
+        at = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+        audit = Audit(**asdict(verdict), at=at, version=head.version, hash=head.hash)
+        self._audits.put(encounter, "latest", msgspec.json.encode(audit))
+        return audit
+
+    def latest(self, encounter: str) -> Audit:
+        stored = self._audits.get(encounter, "latest")
+        if stored is None:
+            raise Refusal("not_found", "This encounter has not been audited yet. A POST to its `audits` does that.")
+        return msgspec.json.decode(stored, type=Audit)
+
+    def _examine(self, encounter: str, head: Head, facts: Facts, progress: Progress) -> Verdict:
         passes = iter([(0.0, 0.1), (0.1, 1.0)])
 
         def read() -> Iterable[bytes]:
             return progress.track(self._store.scan(encounter, head.version), head.version, *next(passes))
 
-        examiner = Examiner(read, head, encounter, msgspec.json.decode(stored, type=Facts))
+        examiner = Examiner(read, head, encounter, facts)
         verdict, saved, cached = (
             examiner.verdict,
             self._snapshots.versions(encounter),

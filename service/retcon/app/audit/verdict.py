@@ -41,3 +41,11 @@ class Verdict(Struct):
                 earlier.last = version
                 return
         self.unverified.append(Unverified(kind, version, version, detail))
+
+
+class Audit(Verdict, kw_only=True):
+    """The verdict on a stored log: when it was given, and the version and hash of the newest entry that it covers."""
+
+    at: str
+    version: int
+    hash: str
