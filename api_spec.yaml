@@ -469,6 +469,57 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
+  /v1/encounters/{id}/stream:
+    get:
+      operationId: stream
+      tags:
+      - Push
+      summary: Follow the log, as Server-Sent Events
+      description: 'It resumes from the `Last-Event-ID` header, else from `after`. With neither, it sends what happens from
+        now on.
+
+        It ends when the credential is revoked or the encounter is deleted.
+
+
+        Who may: Any credential.'
+      security:
+      - bearer: []
+      - ticket: []
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: after
+        in: query
+        required: false
+        schema:
+          description: Start after this version.
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+      - name: state
+        in: query
+        required: false
+        schema:
+          description: Send a `state` event after each batch.
+          type: boolean
+          default: false
+      responses:
+        '200':
+          description: OK
+          content:
+            text/event-stream:
+              schema:
+                type: string
+                description: Each `Entry` is a plain message whose `id` is its version. A `state` event holds a `State`, a
+                  `dispute` event a `Dispute`, and a `reset` event the `State` to start again from, after the store has lost
+                  entries that were sent.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /v1/encounters/{id}/undo:
     post:
       operationId: undo
@@ -792,6 +843,128 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
+  /v1/encounters/{id}/disputes:
+    post:
+      operationId: create_dispute
+      tags:
+      - Disputes
+      summary: Flag a ruling
+      description: 'It may be done at any time. A dispute is kept beside the log, so it is no undo step.
+
+
+        Who may: A player''s token, the GM''s token or the integration key.'
+      security:
+      - bearer: []
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      - $ref: '#/components/parameters/Idempotency-Key'
+      - $ref: '#/components/parameters/If-Match'
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dispute'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewDispute'
+            examples:
+              cover:
+                value:
+                  origin: '3'
+                  text: Brute was behind the counter
+    get:
+      operationId: list_disputes
+      tags:
+      - Disputes
+      summary: List an encounter's disputes, oldest first
+      description: 'Who may: Any credential.'
+      security:
+      - bearer: []
+      - ticket: []
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: status
+        in: query
+        required: false
+        schema:
+          enum:
+          - corrected
+          - open
+          - upheld
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Disputes'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/encounters/{id}/disputes/{dispute}/uphold:
+    post:
+      operationId: uphold_ruling
+      tags:
+      - Disputes
+      summary: Close a dispute, and let the ruling stand
+      description: 'To close one by changing the ruling, name it in the `disputes` of an undo or a retcon.
+
+
+        Who may: The GM''s token or the integration key.'
+      security:
+      - bearer: []
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: dispute
+        in: path
+        required: true
+        schema:
+          type: string
+      - $ref: '#/components/parameters/Idempotency-Key'
+      - $ref: '#/components/parameters/If-Match'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dispute'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Uphold'
+            examples:
+              with a reason:
+                value:
+                  reason: The counter is knee high
   /v1/me:
     get:
       operationId: get_me
@@ -912,6 +1085,114 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
+  /v1/rosters:
+    post:
+      operationId: read_new_roster
+      tags:
+      - Rosters
+      summary: Turn CSV into sheets for a new encounter
+      description: 'They are checked against the ruleset''s default settings. Every fault is reported at once, by row and
+        column.
+
+
+        Who may: The GM''s token or the integration key.'
+      security:
+      - bearer: []
+      parameters:
+      - name: ruleset
+        in: query
+        required: true
+        schema:
+          enum:
+          - heroic
+          - opposed
+      - $ref: '#/components/parameters/Idempotency-Key'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Roster'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      requestBody:
+        required: true
+        content:
+          text/csv:
+            schema:
+              type: string
+              description: A header row, then a row for each combatant, as a spreadsheet saves them.
+  /v1/encounters/{id}/rosters:
+    post:
+      operationId: read_joining_roster
+      tags:
+      - Rosters
+      summary: Turn CSV into sheets that can join this encounter
+      description: 'They are checked against its settings and its combatants. Send each with `add_combatant`.
+
+
+        Who may: The GM''s token or the integration key.'
+      security:
+      - bearer: []
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      - $ref: '#/components/parameters/Idempotency-Key'
+      - $ref: '#/components/parameters/If-Match'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Roster'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      requestBody:
+        required: true
+        content:
+          text/csv:
+            schema:
+              type: string
+              description: A header row, then a row for each combatant, as a spreadsheet saves them.
+  /v1/rosters/example:
+    get:
+      operationId: get_example_roster
+      tags:
+      - Rosters
+      summary: Download a roster to start from
+      description: 'Who may: Any credential.'
+      security:
+      - bearer: []
+      - ticket: []
+      parameters:
+      - name: ruleset
+        in: query
+        required: true
+        schema:
+          enum:
+          - heroic
+          - opposed
+      responses:
+        '200':
+          description: OK
+          content:
+            text/csv:
+              schema:
+                type: string
+                description: A header row, then a row for each combatant, as a spreadsheet saves them.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /v1/rulesets:
     get:
       operationId: list_rulesets
@@ -961,40 +1242,138 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
-  /v1/rulesets/{ruleset}/{table}:
+  /v1/rulesets/heroic/conditions:
     get:
-      operationId: get_table
+      operationId: get_heroic_conditions
       tags:
       - Rulesets
-      summary: Read one of a ruleset's tables
-      description: 'Each has `conditions`. The heroic rules also have `weapons`, `attack-types`, and two starter tables of
-        Retcon''s own:
-
-        `defense-chart` and `makeshift`.
-
-
-        Who may: Any credential.'
+      summary: The conditions that these rules know
+      description: 'Who may: Any credential.'
       security:
       - bearer: []
       - ticket: []
-      parameters:
-      - name: ruleset
-        in: path
-        required: true
-        schema:
-          type: string
-      - name: table
-        in: path
-        required: true
-        schema:
-          type: string
+      parameters: []
       responses:
         '200':
           description: OK
           content:
             application/json:
               schema:
-                type: object
+                $ref: '#/components/schemas/ConditionTable'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/rulesets/heroic/weapons:
+    get:
+      operationId: get_heroic_weapons
+      tags:
+      - Rulesets
+      summary: The weapons table
+      description: '`HTH` in a damage figure is the wielder''s `hth` dice. A `range` times their agility is a distance in
+        feet.
+
+
+        Who may: Any credential.'
+      security:
+      - bearer: []
+      - ticket: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WeaponTable'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/rulesets/heroic/attack-types:
+    get:
+      operationId: get_heroic_attack_types
+      tags:
+      - Rulesets
+      summary: The attack types
+      description: 'Who may: Any credential.'
+      security:
+      - bearer: []
+      - ticket: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AttackTypeTable'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/rulesets/heroic/defense-chart:
+    get:
+      operationId: get_heroic_defense_chart
+      tags:
+      - Rulesets
+      summary: The starter defence chart, which is Retcon's own
+      description: 'Who may: Any credential.'
+      security:
+      - bearer: []
+      - ticket: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StarterDefenseChart'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/rulesets/heroic/makeshift:
+    get:
+      operationId: get_heroic_makeshift
+      tags:
+      - Rulesets
+      summary: The starter table of makeshift weapons, which is Retcon's own
+      description: 'Who may: Any credential.'
+      security:
+      - bearer: []
+      - ticket: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StarterMakeshiftTable'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/rulesets/opposed/conditions:
+    get:
+      operationId: get_opposed_conditions
+      tags:
+      - Rulesets
+      summary: The conditions that these rules know
+      description: 'Who may: Any credential.'
+      security:
+      - bearer: []
+      - ticket: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ConditionTable'
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1425,6 +1804,7 @@ components:
       - prompt
     AttackDeclared:
       title: AttackDeclared
+      description: '`modifiers` and `distances` are by target. Distances are in whole feet.'
       type: object
       properties:
         type:
@@ -1445,6 +1825,14 @@ components:
           additionalProperties:
             type: integer
           default: {}
+        distances:
+          type: object
+          additionalProperties:
+            type: integer
+          default: {}
+        extra_range:
+          type: integer
+          default: 0
         unseen:
           type: boolean
           default: false
@@ -1538,6 +1926,51 @@ components:
           default: null
       required:
       - type
+    AttackTypeRow:
+      title: AttackTypeRow
+      type: object
+      properties:
+        id:
+          enum:
+          - bio
+          - chemical
+          - cold
+          - disintegration
+          - energy
+          - entangle
+          - flame
+          - force
+          - gravity
+          - hth
+          - impact
+          - light
+          - lightning
+          - magnetic
+          - psychokinetic
+          - ranged
+          - sonic
+          - telepathic
+          - transformation
+          - vibration
+        base_chance:
+          type: integer
+        covers:
+          type: string
+      required:
+      - id
+      - base_chance
+      - covers
+    AttackTypeTable:
+      title: AttackTypeTable
+      description: The attack types.
+      type: object
+      properties:
+        attack_types:
+          type: array
+          items:
+            $ref: '#/components/schemas/AttackTypeRow'
+      required:
+      - attack_types
     Audit:
       title: Audit
       description: 'The verdict on a stored log: when it was given, and the version and hash of the newest entry that it covers.'
@@ -1600,6 +2033,18 @@ components:
       - combatant
       - options
       - context
+    Band:
+      title: Band
+      description: The damage up to a range.
+      type: object
+      properties:
+        range:
+          type: number
+        damage:
+          type: string
+      required:
+      - range
+      - damage
     Batch:
       title: Batch
       description: The versions that were written together, all or none.
@@ -1809,6 +2254,35 @@ components:
           - clock_stopped
       required:
       - type
+    Closure:
+      title: Closure
+      type: object
+      properties:
+        kind:
+          enum:
+          - retcon
+          - undo
+          - uphold
+        version:
+          description: The entry of the undo or retcon.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        at:
+          type: string
+        by:
+          $ref: '#/components/schemas/Disputant'
+        reason:
+          description: Null in the players' view.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - kind
+      - version
+      - at
+      - by
+      - reason
     CombatantJoinedHeroicSheet:
       title: CombatantJoined[HeroicSheet]
       type: object
@@ -1944,14 +2418,11 @@ components:
       description: Where a type has two forms, use the encounter's ruleset's.
       anyOf:
       - $ref: '#/components/schemas/AdvanceTick'
-      - $ref: '#/components/schemas/SetDodge'
-      - $ref: '#/components/schemas/BreakFree'
       - $ref: '#/components/schemas/Respond'
       - $ref: '#/components/schemas/SetReaction'
       - $ref: '#/components/schemas/AddCombatantHeroicSheet'
       - $ref: '#/components/schemas/UpdateCombatant'
       - $ref: '#/components/schemas/RemoveCombatant'
-      - $ref: '#/components/schemas/ApplyDamage'
       - $ref: '#/components/schemas/Heal'
       - $ref: '#/components/schemas/SetTrack'
       - $ref: '#/components/schemas/AddEffect'
@@ -1961,9 +2432,23 @@ components:
       - $ref: '#/components/schemas/EndEncounter'
       - $ref: '#/components/schemas/HeroicDeclareAttack'
       - $ref: '#/components/schemas/HeroicAct'
+      - $ref: '#/components/schemas/SetDodge'
+      - $ref: '#/components/schemas/BreakFree'
+      - $ref: '#/components/schemas/ApplyDamage'
       - $ref: '#/components/schemas/AddCombatantOpposedSheet'
       - $ref: '#/components/schemas/OpposedDeclareAttack'
       - $ref: '#/components/schemas/OpposedAct'
+    ConditionRow:
+      title: ConditionRow
+      type: object
+      properties:
+        id:
+          type: string
+        meaning:
+          type: string
+      required:
+      - id
+      - meaning
     ConditionSet:
       title: ConditionSet
       type: object
@@ -1981,6 +2466,17 @@ components:
           type: boolean
       required:
       - type
+    ConditionTable:
+      title: ConditionTable
+      description: The conditions that these rules know.
+      type: object
+      properties:
+        conditions:
+          type: array
+          items:
+            $ref: '#/components/schemas/ConditionRow'
+      required:
+      - conditions
     ConditionsChanged:
       title: ConditionsChanged
       description: All the conditions that a combatant now has, and what they come to.
@@ -2017,7 +2513,7 @@ components:
       - type
     Context:
       title: Context
-      description: What a prompt is about.
+      description: What a prompt is about. `dice` and `target` are those of the check that it offers.
       type: object
       properties:
         attacker:
@@ -2150,7 +2646,7 @@ components:
       - type
     DamageTaken:
       title: DamageTaken
-      description: '`amount` is the damage before the track''s maximum capped it.'
+      description: '`amount` is the damage before the track''s maximum capped it. Any `modifiers` add up to it.'
       type: object
       properties:
         type:
@@ -2174,6 +2670,11 @@ components:
           - type: string
           - type: 'null'
           default: null
+        modifiers:
+          type: array
+          items:
+            $ref: '#/components/schemas/Modifier'
+          default: []
       required:
       - type
     Defense:
@@ -2295,6 +2796,78 @@ components:
           default: null
       required:
       - type
+    Disputant:
+      title: Disputant
+      type: object
+      properties:
+        role:
+          enum:
+          - gm
+          - integration
+          - player
+          - spectator
+        label:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - role
+      - label
+    Dispute:
+      title: Dispute
+      description: A flag on a ruling. It is `corrected` once an undo or a retcon names it.
+      type: object
+      properties:
+        id:
+          type: string
+        origin:
+          type: string
+        flagged_version:
+          description: The entry that stood for `origin` when it was flagged.
+          type: integer
+        version:
+          description: The entry that stands for `origin` now. Null if none does.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        text:
+          description: Null where it could tell this viewer of someone hidden.
+          anyOf:
+          - type: string
+          - type: 'null'
+        at:
+          type: string
+        by:
+          $ref: '#/components/schemas/Disputant'
+        status:
+          enum:
+          - corrected
+          - open
+          - upheld
+        closed:
+          anyOf:
+          - $ref: '#/components/schemas/Closure'
+          - type: 'null'
+      required:
+      - id
+      - origin
+      - flagged_version
+      - version
+      - text
+      - at
+      - by
+      - status
+      - closed
+    Disputes:
+      title: Disputes
+      type: object
+      properties:
+        disputes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Dispute'
+      required:
+      - disputes
     Dodge:
       title: Dodge
       description: It lasts until that turn starts, or else until that round ends.
@@ -2374,6 +2947,7 @@ components:
           - bad_roll
           - cannot_act
           - defend_only
+          - dispute_closed
           - duplicate_combatant
           - encounter_ended
           - forbidden
@@ -3762,6 +4336,19 @@ components:
       required:
       - weight
       additionalProperties: false
+    MakeshiftRow:
+      title: MakeshiftRow
+      type: object
+      properties:
+        max_weight:
+          description: In pounds.
+          type: integer
+        damage:
+          description: Added to `hth`.
+          type: string
+      required:
+      - max_weight
+      - damage
     Me:
       title: Me
       type: object
@@ -3793,6 +4380,28 @@ components:
       - encounter
       - combatants
       - read_only
+    Mode:
+      title: Mode
+      description: One way to use a weapon. `damage` holds beyond its `bands`, and `range` is its effective range.
+      type: object
+      properties:
+        bonus:
+          type: integer
+        damage:
+          type: string
+        range:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+        bands:
+          type: array
+          items:
+            $ref: '#/components/schemas/Band'
+          default: []
+      required:
+      - bonus
+      - damage
     Modifier:
       title: Modifier
       type: object
@@ -3804,6 +4413,23 @@ components:
       required:
       - label
       - value
+    NewDispute:
+      title: NewDispute
+      description: Flag the entry in force that has this `origin`.
+      type: object
+      properties:
+        origin:
+          description: an entry's `origin`, such as "7" or "12+1".
+          type: string
+          pattern: ^[0-9]{1,9}(\+[0-9]{1,9})?$(?!\n)
+        text:
+          type: string
+          maxLength: 2000
+          minLength: 1
+      required:
+      - origin
+      - text
+      additionalProperties: false
     NewHeroicEncounter:
       title: NewHeroicEncounter
       type: object
@@ -4492,6 +5118,7 @@ components:
           - bad_roll
           - cannot_act
           - defend_only
+          - dispute_closed
           - duplicate_combatant
           - encounter_ended
           - forbidden
@@ -4887,6 +5514,15 @@ components:
             maxLength: 2000
           - type: 'null'
           default: null
+        disputes:
+          description: The open disputes that this closes.
+          type: array
+          items:
+            description: a dispute's `id`.
+            type: string
+            pattern: ^[0-9a-f]{16}$(?!\n)
+          maxItems: 500
+          default: []
         preview:
           description: Show the result, and write nothing.
           type: boolean
@@ -5006,6 +5642,22 @@ components:
       - cancelled
       - restored
       - changes
+    Roster:
+      title: Roster
+      description: '`warnings` names the columns that are no field of a sheet, and so were kept in its `metadata`.'
+      type: object
+      properties:
+        combatants:
+          type: array
+          items:
+            $ref: '#/components/schemas/SeenSheet'
+        warnings:
+          type: array
+          items:
+            type: string
+      required:
+      - combatants
+      - warnings
     RoundStarted:
       title: RoundStarted
       type: object
@@ -5596,6 +6248,34 @@ components:
       - track
       - taken
       additionalProperties: false
+    StarterDefenseChart:
+      title: StarterDefenseChart
+      description: The starter defence chart, which is Retcon's own.
+      type: object
+      properties:
+        defense_chart:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/Defense'
+        note:
+          type: string
+      required:
+      - defense_chart
+      - note
+    StarterMakeshiftTable:
+      title: StarterMakeshiftTable
+      description: The starter table of makeshift weapons, which is Retcon's own.
+      type: object
+      properties:
+        makeshift:
+          type: array
+          items:
+            $ref: '#/components/schemas/MakeshiftRow'
+        note:
+          type: string
+      required:
+      - makeshift
+      - note
     State:
       title: State
       type: object
@@ -5732,6 +6412,8 @@ components:
           type: integer
         free:
           type: boolean
+        before:
+          type: integer
       required:
       - type
     Target:
@@ -5955,6 +6637,15 @@ components:
             maxLength: 2000
           - type: 'null'
           default: null
+        disputes:
+          description: The open disputes that this closes.
+          type: array
+          items:
+            description: a dispute's `id`.
+            type: string
+            pattern: ^[0-9a-f]{16}$(?!\n)
+          maxItems: 500
+          default: []
       required: []
       additionalProperties: false
     Unverified:
@@ -6079,6 +6770,64 @@ components:
       - type
       - patch
       additionalProperties: false
+    Uphold:
+      title: Uphold
+      type: object
+      properties:
+        reason:
+          anyOf:
+          - type: string
+            maxLength: 2000
+          - type: 'null'
+          default: null
+      required: []
+      additionalProperties: false
+    Weapon:
+      title: Weapon
+      description: '`reach` is a limit in feet. The first of its `modes` is the default.'
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        aliases:
+          type: array
+          items:
+            type: string
+        modes:
+          type: object
+          propertyNames:
+            enum:
+            - entangle
+            - melee
+            - ranged
+          additionalProperties:
+            $ref: '#/components/schemas/Mode'
+        reach:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          default: null
+      required:
+      - id
+      - name
+      - aliases
+      - modes
+    WeaponTable:
+      title: WeaponTable
+      description: 'The weapons table.
+
+
+        `HTH` in a damage figure is the wielder''s `hth` dice. A `range` times their agility is a distance in feet.'
+      type: object
+      properties:
+        weapons:
+          type: array
+          items:
+            $ref: '#/components/schemas/Weapon'
+      required:
+      - weapons
     Written:
       title: Written
       type: object

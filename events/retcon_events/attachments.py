@@ -25,6 +25,13 @@ class Attachments:
             raise NoSuchLog(log_id)
         return bool(done)
 
+    def add(self, log_id: str, field: str, value: bytes) -> bytes | None:
+        """Add a record, unless that field has one. Returns the one that stands, or None if there is no room."""
+        done = self._attach([key(log_id, "record"), key(log_id, self._name)], [field, value, self._limit, "keep"])
+        if done == -1:
+            raise NoSuchLog(log_id)
+        return None if done == 0 else bytes(done)
+
     def get(self, log_id: str, field: str) -> bytes | None:
         value: Any = self._redis.hget(key(log_id, self._name), field)
         return None if value is None else bytes(value)

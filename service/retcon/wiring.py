@@ -10,6 +10,8 @@ from .app.audit.auditor import Auditor
 from .app.copies import Copies
 from .app.corrections import Corrections
 from .app.directory import Directory
+from .app.disputes.desk import Disputes
+from .app.disputes.docket import Docket
 from .app.encounters import Encounters
 from .app.history import History
 from .app.jobs.desk import JobDesk
@@ -21,7 +23,10 @@ from .app.keys import Keys
 from .app.ledger import Ledger
 from .app.once import Once
 from .app.projector import Projector
+from .app.push.feed import Feeds
+from .app.push.streams import Streams
 from .app.referee import Referee
+from .app.revisions import Revisions
 from .app.service import Service
 from .app.snapshots import Snapshots
 from .app.tokens import Tokens
@@ -35,12 +40,15 @@ def build(settings: Settings, *, redis: Redis | None = None, queue: JobQueue | N
     store, subscriptions = LogStore(redis), Subscriptions(redis)
     snapshots, directory, records, once = Snapshots(redis), Directory(redis), JobRecords(redis), Once(redis)
     keys = Keys(redis, settings.api_key)
+    tokens = Tokens(redis, keys, once, subscriptions)
 
     projector = Projector(store, snapshots)
     history = History(store, projector)
     ledger = Ledger(store, projector, snapshots, directory)
-    corrections = Corrections(store, projector, ledger, history)
-    copies = Copies(store, projector, history, directory, records)
+    docket, revisions = Docket(redis), Revisions(store)
+    disputes = Disputes(docket, store, history, revisions, once, subscriptions)
+    corrections = Corrections(store, projector, ledger, history, disputes)
+    copies = Copies(store, projector, history, directory, records, docket)
     auditor = Auditor(redis, store, projector, snapshots)
     runner = Runner(
         records,
@@ -58,11 +66,13 @@ def build(settings: Settings, *, redis: Redis | None = None, queue: JobQueue | N
         store=store,
         subscriptions=subscriptions,
         keys=keys,
-        tokens=Tokens(redis, keys, once, subscriptions),
+        tokens=tokens,
         projector=projector,
         encounters=Encounters(store, projector, history, directory),
         referee=Referee(store, projector, ledger, history),
         history=history,
+        streams=Streams(Feeds(store, projector, history), subscriptions, tokens, keys, settings.stream_limit),
+        disputes=disputes,
         copies=copies,
         auditor=auditor,
         queue=queue,

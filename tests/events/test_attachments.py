@@ -17,6 +17,15 @@ def test_records_are_put_replaced_read_and_removed(redis, log):
     assert table.get(log.id, "a") is None
 
 
+def test_adding_keeps_the_first_record_of_a_field(redis, log):
+    table = Attachments(redis, "disputes", limit=1)
+    assert [table.add(log.id, "a", value) for value in (b"first", b"second")] == [b"first", b"first"]
+    assert table.add(log.id, "b", b"no room") is None
+    assert table.all(log.id) == {"a": b"first"}
+    with pytest.raises(NoSuchLog):
+        table.add("absent", "a", b"v")
+
+
 def test_asking_for_no_records_is_no_error(redis, log):
     table = Attachments(redis, "tokens")
     assert table.get_many(log.id, []) == []

@@ -24,6 +24,9 @@ from retcon_events.timeline import Timeline
 from .audit.examiner import Examiner
 from .audit.files import claimed_head, locate, stored_lines
 from .directory import Directory
+from .disputes.docket import Docket
+from .disputes.exported import disputes_in
+from .disputes.shapes import Flag
 from .encounters import encounter_id, now_in_milliseconds
 from .history import History
 from .jobs.job import Job, Progress
@@ -46,14 +49,21 @@ class Fork(Given, frozen=True, kw_only=True):
 
 class Copies:
     def __init__(
-        self, store: LogStore, projector: Projector, history: History, directory: Directory, records: JobRecords
+        self,
+        store: LogStore,
+        projector: Projector,
+        history: History,
+        directory: Directory,
+        records: JobRecords,
+        docket: Docket,
     ) -> None:
         self._store, self._projector, self._history = store, projector, history
-        self._directory, self._records = directory, records
+        self._directory, self._records, self._docket = directory, records, docket
 
     def export(self, head: Projection) -> Iterator[bytes]:
         """Whatever the stream holds, so that even a damaged log can be looked into."""
-        return write_export(head.head, self._store.scan(head.id, head.version), [])
+        disputes = msgspec.to_builtins(self._docket.flags(head.id, head.version))
+        return write_export(head.head, self._store.scan(head.id, head.version), disputes)
 
     def fork(self, job: Job, progress: Progress) -> Document:
         request, head = parse(job.request, Fork), self._projector.head(job.encounter or "")
@@ -67,7 +77,7 @@ class Copies:
         )
         facts, reseed = _reseed(job, facts, Head(last.version, last.hash), version, command)
         lines = progress.track(self._store.lines(head.id, 1, last.version), last.version)
-        return self._create(job, facts, chain(lines, reseed))
+        return self._create(job, facts, chain(lines, reseed), self._docket.flags(head.id, last.version))
 
     def take_in(self, job: Job, progress: Progress) -> Document:
         with tempfile.TemporaryFile() as file:
@@ -85,17 +95,27 @@ class Copies:
             facts, reseed = last.facts, list[bytes]()
             if not last.sealed:
                 facts, reseed = _reseed(job, facts, last.head, last.version, {"type": "import"})
-            return self._create(job, facts, chain(read(), reseed))
+            return self._create(job, facts, chain(read(), reseed), disputes_in(export))
 
     def recover(self, job: Job) -> Document | None:
         self._store.fence(encounter_id(job.series), job.attempt)
         try:
             self._store.confirm(encounter_id(job.series))
+            self._docket.restore(encounter_id(job.series), self._disputes_due(job))
             return self._result(encounter_id(job.series))
         except NoSuchLog:
             return None
 
-    def _create(self, job: Job, facts: Facts, lines: Iterable[bytes]) -> Document:
+    def _disputes_due(self, job: Job) -> list[Flag]:
+        """They are attached once the copy exists, so a worker that died in between has left them to be."""
+        if job.encounter:
+            reseed = self._projector.head(encounter_id(job.series)).facts.epochs[-1]
+            return self._docket.flags(job.encounter, reseed.version - 1)
+        with tempfile.TemporaryFile() as file:
+            file.writelines(self._records.uploaded(job))
+            return disputes_in(Export(file)) if file.tell() else []
+
+    def _create(self, job: Job, facts: Facts, lines: Iterable[bytes], disputes: list[Flag]) -> Document:
         encounter = encounter_id(job.series)
         facts = replace(facts, owner=job.credential.owner, created=now_in_milliseconds(), fingerprint="")
         try:
@@ -103,6 +123,7 @@ class Copies:
             self._store.create(encounter, listed, msgspec.json.encode(facts), writer=job.attempt)
         except LogExists:
             pass  # An earlier attempt made it.
+        self._docket.restore(encounter, disputes)
         return self._result(encounter)
 
     def _listing(self, encounter: str, facts: Facts, lines: Iterable[bytes]) -> Iterator[bytes]:

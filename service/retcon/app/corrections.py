@@ -14,13 +14,14 @@ from retcon_events.entries import Draft
 from retcon_events.store import LogStore, Receipt
 from retcon_events.timeline import Timeline
 
+from .disputes.desk import Disputes
 from .history import History
 from .jobs.job import Job, Progress
 from .ledger import Ledger, prepare, span_in
 from .moments import Moment
 from .projection import Projection
 from .projector import Projector
-from .retcons.edits import Retcon, Version, require_known
+from .retcons.edits import Closes, Retcon, Version, require_known
 from .retcons.replay import replay
 from .retcons.script import write_script
 from .retcons.stage import Stage
@@ -33,6 +34,7 @@ class Undo(Given, frozen=True, kw_only=True):
         Annotated[Version, Meta(description="The version whose state to return to. One step back, if left out.")] | None
     ) = None
     reason: Text | None = None
+    disputes: Closes = ()
 
 
 class Redo(Given, frozen=True, kw_only=True):
@@ -40,8 +42,11 @@ class Redo(Given, frozen=True, kw_only=True):
 
 
 class Corrections:
-    def __init__(self, store: LogStore, projector: Projector, ledger: Ledger, history: History) -> None:
+    def __init__(
+        self, store: LogStore, projector: Projector, ledger: Ledger, history: History, disputes: Disputes
+    ) -> None:
         self._store, self._projector, self._ledger, self._history = store, projector, ledger, history
+        self._disputes = disputes
 
     def undo(self, job: Job, progress: Progress) -> Document:
         head, to = self._pinned(job), parse(job.request, Undo).to
@@ -83,6 +88,7 @@ class Corrections:
         if head.head != job.pinned:
             raise _moved_on(job)
         head.require_unsealed()
+        self._disputes.require_open(head, job.request.get("disputes", ()))
         return head
 
     def _return_to(self, job: Job, head: Projection, version: int) -> Document:
@@ -105,10 +111,17 @@ class Corrections:
             return self._read_back(job, hindrance)
         if hindrance:
             raise _moved_on(job)
+        if not preview:
+            self._announce(job)
         return _result([Moment(marker.entry, marker.state, move), *replayed])
+
+    def _announce(self, job: Job) -> None:
+        if job.request.get("disputes"):
+            self._disputes.announce(job.encounter or "")
 
     def _read_back(self, job: Job, receipt: Receipt) -> Document:
         span = span_in(receipt)
+        self._announce(job)
         return _result(list(self._history.moments(self._projector.head(job.encounter or ""), span.first, span.last)))
 
 

@@ -9,6 +9,7 @@ from retcon_events.subscriptions import Subscriptions
 
 from .audit.auditor import Auditor
 from .copies import Copies
+from .disputes.desk import Disputes
 from .encounters import Encounters
 from .history import History
 from .jobs.desk import JobDesk
@@ -16,6 +17,7 @@ from .jobs.queue import JobQueue
 from .jobs.runner import Runner
 from .keys import Keys
 from .projector import Projector
+from .push.streams import Streams
 from .referee import Referee
 from .tokens import Tokens
 
@@ -31,6 +33,8 @@ class Service:
     encounters: Encounters
     referee: Referee
     history: History
+    streams: Streams
+    disputes: Disputes
     copies: Copies
     auditor: Auditor
     queue: JobQueue

@@ -9,6 +9,7 @@ MAX_POINTS = 100_000
 
 # Python's `$` lets a final newline through, hence the lookahead.
 Id = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,64}$(?!\n)", description="1 to 64 of A-Z, a-z, 0-9, _ and -.")]
+DisputeId = Annotated[str, Meta(pattern=r"^[0-9a-f]{16}$(?!\n)", description="a dispute's `id`.")]
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Text = Annotated[str, Meta(max_length=2000)]
 Metadata = Annotated[dict[str, Any], Meta(description="Yours to fill, up to 4 KiB of JSON. The rules never read it.")]

@@ -27,6 +27,7 @@ Code = Literal[
     "nothing_to_undo",
     "nothing_to_redo",
     "not_on_timeline",
+    "dispute_closed",
     "version_conflict",
     "limit_reached",
     "too_large",
@@ -63,10 +64,10 @@ def invalid(field: str, fault: str, code: Code = "invalid") -> Refusal:
     return Refusal(code, f"{field}: {fault}", {field: [fault]})
 
 
-def refuse_faults(faults: Iterable[Fault]) -> None:
+def refuse_faults(faults: Iterable[Fault], most: int = _MOST_FAULTS) -> None:
     """Raise `invalid` with all the faults at once, if there are any."""
     errors: dict[str, list[str]] = {}
-    for field, fault in islice(faults, _MOST_FAULTS):
+    for field, fault in islice(faults, most):
         errors.setdefault(field, []).append(fault)
     if errors:
         detail = " ".join(f"{field}: {' '.join(found)}" for field, found in islice(errors.items(), 5))

@@ -1,5 +1,9 @@
 """Every route of the API."""
 
-from . import credentials, encounters, health, jobs, log, rulesets
+from . import credentials, disputes, encounters, health, jobs, log, rosters, rulesets, stream
 
-ROUTES = [route for module in (encounters, log, jobs, credentials, rulesets, health) for route in module.routes]
+ROUTES = [
+    route
+    for module in (encounters, log, stream, jobs, disputes, credentials, rosters, rulesets, health)
+    for route in module.routes
+]

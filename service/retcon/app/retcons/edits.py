@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from retcon.rules.commands import TurnId
 from retcon.rules.events.base import AnyFight
-from retcon.rules.fields import Given, Name, Patch, Text
+from retcon.rules.fields import DisputeId, Given, Name, Patch, Text
 from retcon.rules.refusal import Fault, invalid, nearest, quote, refuse_faults
 from retcon.rules.shapes import parse
 
@@ -16,6 +16,7 @@ Origin = Annotated[
     str, Meta(pattern=r"^[0-9]{1,9}(\+[0-9]{1,9})?$(?!\n)", description='an entry\'s `origin`, such as "7" or "12+1".')
 ]
 AnyCommand = Annotated[dict[str, Any], Meta(description="A whole command.")]
+Closes = Annotated[tuple[DisputeId, ...], Meta(max_length=500, description="The open disputes that this closes.")]
 Choice = Literal[
     "roll_with", "take", "push", "stay_down", "parry", "dodge", "quick_parry", "evade", "tumble", "command", "none"
 ]
@@ -58,6 +59,7 @@ Edit = Amend | Replace | Drop | Insert
 
 class Retcon(Given, frozen=True, kw_only=True):
     reason: Text | None = None
+    disputes: Closes = ()
     preview: Annotated[bool, Meta(description="Show the result, and write nothing.")] = False
     answers: Annotated[
         dict[Name, Choice],

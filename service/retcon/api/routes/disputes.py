@@ -1,0 +1,64 @@
+"""Disputes."""
+
+from flask import Response
+
+from retcon.app.disputes.shapes import Dispute, NewDispute, Status, Uphold
+from retcon.rules.fields import Given
+from retcon.rules.shapes import parse
+
+from .. import schemas
+from ..answers import answer
+from ..call import Call
+from ..route import Routes
+
+routes = Routes("Disputes")
+
+_PATH = "/v1/encounters/{id}/disputes"
+
+
+class DisputeFilter(Given, frozen=True, kw_only=True):
+    status: Status | None = None
+
+
+@routes.add(
+    "POST",
+    _PATH,
+    need="play",
+    body=NewDispute,
+    examples={"cover": {"origin": "3", "text": "Brute was behind the counter"}},
+    answers={201: Dispute},
+)
+def create_dispute(call: Call) -> Response:
+    """Flag a ruling.
+
+    It may be done at any time. A dispute is kept beside the log, so it is no undo step.
+    """
+    head = call.head()
+    return answer(call.service.disputes.flag(head, call.intent(), parse(call.body, NewDispute)), 201)
+
+
+@routes.add(
+    "GET", _PATH, need="read", query=DisputeFilter, answers={200: schemas.listing("Disputes", "disputes", Dispute)}
+)
+def list_disputes(call: Call) -> Response:
+    """List an encounter's disputes, oldest first."""
+    head = call.head()
+    status, disputes = call.query(DisputeFilter).status, call.service.disputes.seen_by(call.credential, head)
+    return answer({"disputes": [each for each in disputes if status in (None, each.status)]})
+
+
+@routes.add(
+    "POST",
+    _PATH + "/{dispute}/uphold",
+    need="run",
+    body=Uphold,
+    examples={"with a reason": {"reason": "The counter is knee high"}},
+    answers={200: Dispute},
+)
+def uphold_ruling(call: Call, dispute: str) -> Response:
+    """Close a dispute, and let the ruling stand.
+
+    To close one by changing the ruling, name it in the `disputes` of an undo or a retcon.
+    """
+    head = call.head()
+    return answer(call.service.disputes.uphold(head, call.intent(), dispute, parse(call.body, Uphold)))

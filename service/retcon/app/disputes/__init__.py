@@ -1,0 +1,1 @@
+"""Disputes: flags on rulings, kept beside the log."""

@@ -1,0 +1,78 @@
+"""Reading flags against the log: what stands for each origin now, what closed it, and what a viewer sees of that."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from msgspec.structs import replace
+
+from ..access import Credential
+from ..moments import Moment
+from ..projection import Projection
+from ..revisions import Revised
+from ..views import View
+from .shapes import Closure, Disputant, Dispute, Flag, Status
+
+
+class Cases:
+    """One viewer's reading, at one head. `stored` gives an entry, and `moment` the state that it left too."""
+
+    def __init__(
+        self,
+        viewer: Credential | None,
+        head: Projection,
+        revised: Revised,
+        in_force: list[range],
+        stored: Callable[[int], dict[str, Any]],
+        moment: Callable[[int], Moment],
+    ) -> None:
+        self._view, self._revised, self._in_force = View(viewer, head), revised, in_force
+        self._sees_all = viewer is None or viewer.sees_all
+        self._stored, self._moment = cache(stored), cache(moment)
+        # The log is the truth, and the first of its entries to name a dispute closes it.
+        self._closers = {name: version for version, names in reversed(revised.markers.items()) for name in names}
+
+    def standing_for(self, origin: str) -> int | None:
+        """The version in force with that origin, unless it is hidden from the viewer."""
+        versions = reversed(self._revised.versions_of(origin))
+        version = next((each for each in versions if any(each in run for run in self._in_force)), None)
+        return version if version and self.sees(version) else None
+
+    def sees(self, version: int) -> bool:
+        return self._sees_all or "kind" in self._view.entry(self._moment(version))
+
+    def status(self, flag: Flag) -> Status:
+        return "corrected" if flag.id in self._closers else "upheld" if flag.upheld else "open"
+
+    def shown(self, flag: Flag) -> Dispute:
+        dispute = Dispute(
+            id=flag.id,
+            origin=flag.origin,
+            flagged_version=flag.version,
+            version=self.standing_for(flag.origin),
+            text=flag.text,
+            at=flag.at,
+            by=Disputant(flag.by.role, flag.by.label),
+            status=self.status(flag),
+            closed=self._closure(flag),
+        )
+        if self._sees_all:
+            return dispute
+        if closed := dispute.closed:
+            dispute = replace(dispute, closed=replace(closed, by=Disputant(closed.by.role, None), reason=None))
+        return dispute if self._may_read(flag) else replace(dispute, text=None, by=Disputant(flag.by.role, None))
+
+    def _may_read(self, flag: Flag) -> bool:
+        """Words are apt to name whom their writer knows of: the GM knows all, and a player their own combatants."""
+        lens = self._view.lens(self._moment(flag.version).state)
+        return lens is None or (flag.by.role == "player" and all(map(lens.shows, flag.combatants)))
+
+    def _closure(self, flag: Flag) -> Closure | None:
+        if version := self._closers.get(flag.id):
+            marker = self._stored(version)
+            by, reason = Disputant(marker["by"]["role"], marker["by"]["label"]), marker["command"].get("reason")
+            return Closure(kind=marker["kind"], version=version, at=marker["at"], by=by, reason=reason)
+        if upheld := flag.upheld:
+            by = Disputant(upheld.by.role, upheld.by.label)
+            return Closure(kind="uphold", version=None, at=upheld.at, by=by, reason=upheld.reason)
+        return None
