@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# On a machine that has no Node, one is put in .venv/node.
+NPM := PATH="$(CURDIR)/.venv/node/bin:$$PATH" npm
 
 .PHONY: run test lint spec setup
 
@@ -9,13 +11,15 @@ run: setup  ## Serve; on an empty store, play a demo fight first. More options g
 
 test: lint  ## Every check and every test.
 	$(BIN)/retcon install-store
+	$(BIN)/python -m tests.support.tools chromium
 	$(BIN)/pytest -n 2 $(ARGS)
 
-lint: setup
+lint: setup node_modules/installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(NPM) run --silent check
 
 spec: setup  ## Write api_spec.yaml from the schemas. A failure leaves the old file as it was.
 	$(BIN)/python -m retcon.api.openapi > .venv/api_spec.yaml
@@ -27,4 +31,9 @@ setup: .venv/installed
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Retcon needs Python 3.11 or later: make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@
+
+node_modules/installed: package.json | .venv/installed
+	$(BIN)/python -m tests.support.tools node
+	$(NPM) install --no-package-lock --no-audit --no-fund --ignore-scripts --loglevel=error
 	@touch $@

@@ -1,0 +1,107 @@
+"""Chromium and Node, for the browser tests and the TypeScript checks: `python -m tests.support.tools chromium node`.
+
+One that is installed is used. Only where there is none is one installed.
+"""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).parents[2]
+OWN_NODE = ROOT / ".venv" / "node"  # The Makefile puts this on the PATH.
+OLDEST_NODE = 18
+BROWSERS = (
+    "chromium",
+    "google-chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)
+
+
+def find_chromium(playwright):
+    """`CHROMIUM` names one that is somewhere else."""
+    names = [os.environ["CHROMIUM"]] if os.environ.get("CHROMIUM") else [playwright.chromium.executable_path, *BROWSERS]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def find_node():
+    for search_path in (str(OWN_NODE / "bin"), None):
+        node, npm = shutil.which("node", path=search_path), shutil.which("npm", path=search_path)
+        if node and npm and _major_version(node) >= OLDEST_NODE:
+            return node
+    return None
+
+
+def node_environment():
+    """What to add to a command's environment, so that it finds `node`, `npm` and `tsc`."""
+    node = find_node()
+    assert node, "There is no Node. `make test` installs one."
+    folders = [ROOT / "node_modules" / ".bin", Path(node).parent, os.environ["PATH"]]
+    return {"PATH": os.pathsep.join(map(str, folders))}
+
+
+def _major_version(node):
+    said = subprocess.run([node, "--version"], capture_output=True, text=True).stdout
+    return int(said.removeprefix("v").partition(".")[0] or 0)
+
+
+def _apt(*packages):
+    apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
+    return [[*apt, "update"], [*apt, "install", "--yes", "--no-install-recommends", *packages]]
+
+
+def _chromium_recipes():
+    # Only Debian's own: Ubuntu's package of that name is a snap, which cannot reach the tests' folders.
+    if shutil.which("apt-get") and platform.freedesktop_os_release()["ID"] == "debian":
+        yield _apt("chromium", "fonts-dejavu-core")
+    libraries = ["--with-deps"] if shutil.which("apt-get") else []
+    yield [[sys.executable, "-m", "playwright", "install", *libraries, "--no-shell", "chromium"]]
+
+
+def _node_recipes():
+    for tool in filter(shutil.which, ("micromamba", "mamba", "conda")):
+        channel = ["--override-channels", "--channel", "conda-forge"]
+        yield [[tool, "create", "--yes", "--quiet", "--prefix", str(OWN_NODE), *channel, "nodejs"]]
+    if shutil.which("apt-get"):
+        yield _apt("nodejs", "npm")
+    if shutil.which("brew"):
+        yield [["brew", "install", "node"]]
+
+
+def _provide(find, recipes, advice):
+    if find():
+        return
+    for recipe in recipes:
+        if all(map(_run, recipe)) and find():
+            return
+    sys.exit(advice)
+
+
+def _run(command):
+    print("Running:", *command, flush=True)
+    return bool(shutil.which(command[0])) and subprocess.run(command).returncode == 0
+
+
+def provide_chromium():
+    def find():
+        with sync_playwright() as playwright:
+            return find_chromium(playwright)
+
+    if os.environ.get("CHROMIUM") and not find():
+        sys.exit(f"CHROMIUM is {os.environ['CHROMIUM']}, which is not a program.")
+    _provide(find, _chromium_recipes(), "Could not install Chromium. Put it on the PATH, or set CHROMIUM to its path.")
+
+
+def provide_node():
+    advice = f"Could not install Node. Put Node {OLDEST_NODE} or later, with npm, on the PATH."
+    _provide(find_node, _node_recipes(), advice)
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:]:
+        {"chromium": provide_chromium, "node": provide_node}[name]()
