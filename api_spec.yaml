@@ -2731,6 +2731,9 @@ components:
           - 'null'
         fizzled:
           type: boolean
+        description:
+          type: string
+          default: ''
       required:
       - type
     Delayed:

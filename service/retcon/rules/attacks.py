@@ -53,13 +53,15 @@ def require_attack(ruling: AnyRuling, command: DeclareAttack, attacker: Combatan
 
 
 def sighted(command: DeclareAttack, weapon: str, area: bool) -> list[Sighted]:
-    targets = command.targets or (Target(target=command.target or ""),)
+    targets = _targets(command)
     if len(targets) > 1 and not area:
         raise invalid("targets", f"{quote(weapon)} has one target. Only a sheet's attack marked `area` has several.")
     return [Sighted(each.target, _feet(command, each), command.modifier + each.modifier) for each in targets]
 
 
-def declare(ruling: AnyRuling, command: DeclareAttack, attack: Attack, delayed: bool = False) -> None:
+def declare(
+    ruling: AnyRuling, command: DeclareAttack, attack: Attack, delayed: bool = False, extra_range: float = 0
+) -> None:
     ruling.expect(ruling.ruleset.attack_rolls(attack))
     ruling.emit(
         AttackDeclared(
@@ -67,6 +69,8 @@ def declare(ruling: AnyRuling, command: DeclareAttack, attack: Attack, delayed: 
             attack.weapon,
             targets=tuple(aim.target for aim in attack.aims),
             modifiers={aim.target: aim.modifier for aim in attack.aims if aim.modifier},
+            distances={each.target: feet for each in _targets(command) if (feet := _feet(command, each)) is not None},
+            extra_range=math.ceil(extra_range),
             unseen=command.unseen,
             out_of_turn=command.out_of_turn,
             delayed=delayed,
@@ -84,6 +88,10 @@ def resolve(ruling: AnyRuling, attack: Attack) -> None:
 
 def remainder(attack: A) -> A:
     return replace(attack, aims=attack.aims[1:])
+
+
+def _targets(command: DeclareAttack) -> tuple[Target, ...]:
+    return command.targets or (Target(target=command.target or ""),)
 
 
 def _feet(command: DeclareAttack, target: Target) -> int | None:

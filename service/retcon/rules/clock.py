@@ -72,7 +72,7 @@ def _start_round(ruling: AnyRuling) -> None:
         expire_effects(ruling, combatant, round_is_over=True)
     ruling.emit(RoundStarted(fight.round + 1))
     for combatant in fight.combatants.values():
-        if "dead" not in combatant.conditions:
+        if not combatant.dead:
             ruling.emit(TurnScheduled(combatant.id, _roll_initiative(ruling, combatant, _initiative(fight, combatant))))
 
 

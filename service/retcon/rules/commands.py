@@ -223,17 +223,14 @@ class EndEncounter(Command, frozen=True, kw_only=True):
 
 
 def shared_commands(sheet: Any) -> tuple[Any, ...]:
-    """The types that a ruleset with that kind of sheet takes as they are."""
+    """The types that every ruleset takes with no handler of its own, for one with that kind of sheet."""
     return (
         AdvanceTick,
-        SetDodge,
-        BreakFree,
         Respond,
         SetReaction,
         AddCombatant[sheet],
         UpdateCombatant,
         RemoveCombatant,
-        ApplyDamage,
         Heal,
         SetTrack,
         AddEffect,

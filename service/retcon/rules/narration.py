@@ -1,24 +1,41 @@
 """The voice that tells an entry in one line, with its arithmetic.
 
 It works on events as JSON, after the viewer's filter. So it can say only what that viewer may see, and must manage
-without any field that the filter can take away.
+without any event or field that the filter can take away.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 Fact = Mapping[str, Any]
-Teller = Callable[[Fact, "Voice"], str | None]
 
 _SHORT_LABELS = {"base chance": "base"}
+_DETERMINERS = ("a ", "an ", "the ", "his ", "her ", "its ", "their ", "my ")
+
+
+class Clause:
+    """What one combatant does. Clauses in a row about the same one make a single sentence."""
+
+    def __init__(self, event: Fact, *predicates: str) -> None:
+        self.combatant: str | None = event.get("combatant")
+        self.predicates = list(predicates)
+
+
+Teller = Callable[[Fact, "Voice"], str | Clause | None]
 
 
 class Voice:
-    """Rolls are kept back, and told as the evidence for the outcome that follows them."""
+    """Rolls, reductions and answers are kept back, and told with the outcome that they explain."""
 
-    def __init__(self, name_of: Callable[[str], str], weapon_phrases: Mapping[str, str]) -> None:
+    def __init__(
+        self, name_of: Callable[[str], str], weapon_phrases: Mapping[str, str], conditions: Collection[str]
+    ) -> None:
         self._name_of, self._weapon_phrases = name_of, weapon_phrases
-        self.rolls: list[Fact] = []
+        self.conditions = conditions  # Those of the rules, as against the GM's labels.
+        self.following: Fact = {"type": None}  # The event after the one being told.
+        self.rolls: dict[str, Fact] = {}
+        self.reductions: list[Fact] = []
+        self.answers: dict[str, str] = {}
 
     def subject(self, event: Fact, field: str = "combatant") -> str:
         """A name to start a sentence with."""
@@ -28,35 +45,42 @@ class Voice:
         return self._name_of(combatant) if combatant else "someone"
 
     def wielding(self, weapon: str | None) -> str:
-        if weapon in (None, "unarmed"):
-            return " unarmed" if weapon else ""
-        return f" with {self._weapon_phrases.get(weapon or '') or str(weapon).replace('_', ' ')}"
+        if weapon is None:
+            return ""
+        if weapon == "unarmed":
+            return " unarmed"
+        own = "" if weapon.casefold().startswith(_DETERMINERS) else "their "
+        return f" with {self._weapon_phrases.get(weapon) or own + weapon.replace('_', ' ')}"
 
-    def evidence(self, lead: str = ": ") -> str:
-        """The rolls since the last outcome."""
-        rolls, self.rolls = [roll for roll in self.rolls if "faces" in roll], []
-        if len(rolls) == 2 and rolls[0]["combatant"] == rolls[1]["combatant"] and "hit_2" in rolls[1]["name"]:
-            needed = f", needed {_needed(rolls[0])} on both" if "target" in rolls[0] else ""
-            return f"{lead}rolled {rolls[0]['faces'][0]} and {rolls[1]['faces'][0]}{needed}"
-        told = " against ".join(map(_roll, rolls))
-        return lead + ("" if not rolls[0]["faces"] else "rolled ") + told if told else ""
+    def evidence(self, name: str) -> str:
+        """The roll of that name, to end a sentence with."""
+        roll = self.rolls.pop(name, None)
+        return f": rolled {rolled(roll)}" if roll else ""
 
+    def reduction(self) -> str:
+        """How the damage came down to what it now is, as in `13 − 2 armor`."""
+        steps, self.reductions = self.reductions, []
+        return summed(str(steps[0]["before"]), (part for step in steps for part in step["modifiers"])) if steps else ""
 
-def tell(events: Iterable[Fact], tellers: Mapping[str, Teller], voice: Voice) -> list[str]:
-    """A sentence for each event that is worth one."""
-    sentences: list[str] = []
-    for event in events:
-        if event["type"] == "dice_rolled":
-            voice.rolls.append(event)
-        elif (teller := tellers.get(event["type"])) and (sentence := teller(event, voice)):
-            # Without their numbers, the events of one blow can read alike.
-            sentences += [] if sentences and sentences[-1].endswith(sentence) else [sentence]
-    return sentences
+    def sentences(self, told: Iterable[str | Clause]) -> list[str]:
+        joined: list[str | Clause] = []
+        for each in told:
+            last = joined[-1] if joined else None
+            if isinstance(each, Clause) and isinstance(last, Clause) and each.combatant == last.combatant:
+                # Without their numbers, the events of one blow can read alike.
+                last.predicates += [] if each.predicates == last.predicates[-1:] else each.predicates
+            else:
+                joined.append(each)
+        return [each if isinstance(each, str) else self._sentence(each) for each in joined]
+
+    def _sentence(self, clause: Clause) -> str:
+        return f"{self.subject({'combatant': clause.combatant})} {listed(clause.predicates)}"
 
 
 def one_line(sentences: Iterable[str]) -> str:
     """Users' text may hold line breaks."""
-    return " ".join(" ".join(each if each.endswith((".", "!", "?")) else f"{each}." for each in sentences).split())
+    ended = (each if each.endswith((".", "!", "?")) else f"{each}." for each in map(str.strip, sentences))
+    return " ".join(" ".join(ended).split())
 
 
 def signed(value: int) -> str:
@@ -72,20 +96,31 @@ def summed(start: str, modifiers: Iterable[Fact]) -> str:
     return start
 
 
-def listed(items: Iterable[str]) -> str:
+def listed(items: Iterable[str], word: str = "and") -> str:
     *others, last = items
-    return f"{', '.join(others)} and {last}" if others else last
+    return f"{', '.join(others)} {word} {last}" if others else last
 
 
-def _needed(roll: Fact) -> str:
-    return f"{roll['target']} ({summed('', roll['modifiers'])})" if roll["modifiers"] else str(roll["target"])
+def aside(*remarks: str) -> str:
+    """Those that say anything, in brackets."""
+    return f" ({'; '.join(filter(None, remarks))})" if any(remarks) else ""
 
 
-def _roll(roll: Fact) -> str:
-    faces = roll["faces"]
+def arithmetic(roll: Fact) -> str:
+    """How a total came about, as in `1d10 [8] + 14 agility`. A plain number needs none."""
+    if not roll["faces"]:
+        return summed(roll["dice"], roll["modifiers"]) if roll["modifiers"] else ""
+    return summed(f"{roll['dice']} [{', '.join(map(str, roll['faces']))}]", roll["modifiers"])
+
+
+def needed(roll: Fact, remark: str = "") -> str:
+    return f", needed {roll['target']}{remark}{aside(summed('', roll['modifiers']))}" if "target" in roll else ""
+
+
+def rolled(roll: Fact) -> str:
+    """A roll with as much of its arithmetic as this viewer sees."""
     if "modifiers" not in roll:
-        return ", ".join(map(str, faces))
+        return ", ".join(map(str, roll["faces"]))
     if "target" in roll:
-        return f"{roll['total']}{'' if roll['dice'] == '1d20' else ' on ' + roll['dice']}, needed {_needed(roll)}"
-    shown = f"{roll['dice']} [{', '.join(map(str, faces))}]" if faces else roll["dice"]
-    return f"{roll['total']} ({summed(shown, roll['modifiers'])})" if faces or roll["modifiers"] else shown
+        return f"{roll['total']}{'' if roll['dice'] == '1d20' else ' on ' + roll['dice']}{needed(roll)}"
+    return f"{roll['total']}{aside(arithmetic(roll))}"

@@ -1,5 +1,6 @@
 """The rulesets, and starting a fight under one. Nothing else names them."""
 
+from collections.abc import Sequence
 from itertools import chain
 from typing import Annotated, Any, Union
 
@@ -17,6 +18,7 @@ from .roster import join, settings_faults, sheet_faults
 from .ruleset import Ruleset
 from .ruling import Ruling
 from .shapes import parse
+from .sheets import Settings, Sheet
 
 RULESETS = {ruleset.name: ruleset for ruleset in (HEROIC, OPPOSED)}
 
@@ -42,10 +44,15 @@ def create(document: Any) -> tuple[Ruleset, Decision]:
     request = parse(document, NEW_ENCOUNTER)
     ruleset = RULESETS[document["ruleset"]]
     settings = ruleset.settings(**{name: getattr(request, name) for name in ruleset.settings.__struct_fields__})
-    of_sheets = (sheet_faults(ruleset, settings, each, f"combatants.{n}") for n, each in enumerate(request.combatants))
+    return ruleset, start(ruleset, settings, request.combatants)
+
+
+def start(ruleset: Ruleset, settings: Settings, sheets: Sequence[Sheet]) -> Decision:
+    """Start a fight, unless its settings or a sheet could not be played."""
+    of_sheets = (sheet_faults(ruleset, settings, each, f"combatants.{n}") for n, each in enumerate(sheets))
     refuse_faults(chain(settings_faults(settings), *of_sheets))
     ruling = Ruling(ruleset, ruleset.fight(settings=settings), "1", Dice(seeded(b"")))
     ruling.emit(EncounterCreated(ruleset.name, settings))
-    for sheet in request.combatants:
+    for sheet in sheets:
         join(ruling, sheet)
-    return ruleset, Decision(ruling.events, ruling.fight)
+    return Decision(ruling.events, ruling.fight)

@@ -9,6 +9,7 @@ from .commands import Command, shared_commands
 from .dice import Roll
 from .events import shared_events
 from .events.base import AnyFight, Event
+from .reference import Table
 from .refusal import Fault
 from .sheets import Settings, Sheet
 from .state import Attack, Prompt
@@ -54,8 +55,8 @@ class Ruleset:
     reactions: tuple[str, ...]
     numbers: tuple[str, ...]  # What an effect can add to.
     conditions: Mapping[str, str]  # Each that the rules know, with what it means.
-    tables: Mapping[str, Any]  # Reference data for a VTT's menus.
-    tellers: Mapping[str, "Teller"]  # How its own events are told.
+    tables: Mapping[str, Table]  # Reference data for a VTT's menus, besides the conditions.
+    tellers: Mapping[str, "Teller"]  # How its own events are told, and any shared ones that it has its own words for.
     weapon_phrases: Mapping[str, str]  # How its weapons read in a sentence.
 
     sheet_faults: Callable[[Any, Any], Iterable[Fault]]
@@ -74,8 +75,7 @@ class Ruleset:
 
     @cached_property
     def command_type(self) -> Any:
-        shared = shared_commands(self.sheet)
-        return Union[(*shared, *(own for own in self.handlers if own not in shared))]
+        return Union[(*shared_commands(self.sheet), *self.handlers)]
 
     @cached_property
     def event_type(self) -> Any:

@@ -61,6 +61,15 @@ class Combatant(Struct, kw_only=True):
     def name(self) -> str:
         return self.sheet.name or self.sheet.id
 
+    @property
+    def conscious(self) -> bool:
+        return "unconscious" not in self.conditions
+
+    @property
+    def dead(self) -> bool:
+        """Only a ruleset can say so. A label of the GM's that reads "dead" is a note, and stops no turn."""
+        return False
+
     def track(self, name: str) -> Track:
         track: Track = getattr(self, name)
         return track
@@ -98,7 +107,7 @@ class Turn(Struct, frozen=True):
 
 
 class Context(Struct, frozen=True, omit_defaults=True):
-    """What a prompt is about."""
+    """What a prompt is about. `dice` and `target` are those of the check that it offers."""
 
     attacker: str | None = None
     weapon: str | None = None

@@ -5,7 +5,7 @@ from .conditions import settle
 from .events.health import DamageReduced, DamageTaken, Healed, TrackSet
 from .fields import TrackName
 from .refusal import either, invalid
-from .ruling import AnyRuling, at_least, total
+from .ruling import AnyRuling, at_least, minus, total
 from .state import Combatant, Modifier, Track
 
 
@@ -21,15 +21,27 @@ def filled(track: Track, amount: int) -> int:
 
 def reduce(ruling: AnyRuling, target: Combatant, damage: int, modifiers: list[Modifier]) -> int:
     """Take modifiers off damage, down to nothing, and record the arithmetic."""
-    if not total(modifiers) or not damage:
+    if not damage or not any(modifier.value for modifier in modifiers):
         return damage
     parts = tuple(part for part in at_least(0, damage, modifiers) if part.value)
     ruling.emit(DamageReduced(target.id, damage, damage + total(parts), parts))
     return damage + total(parts)
 
 
-def hurt(ruling: AnyRuling, target: Combatant, track: TrackName, amount: int, attacker: str | None) -> None:
-    ruling.emit(DamageTaken(target.id, track, filled(target.track(track), amount), amount, attacker))
+def layer(target: Combatant, name: str) -> list[Modifier]:
+    """What a protection takes off damage. An effect can wear it down to nothing, and no further."""
+    return minus(target.parts(name)) if target.number(name) > 0 else []
+
+
+def hurt(
+    ruling: AnyRuling,
+    target: Combatant,
+    track: TrackName,
+    amount: int,
+    attacker: str | None,
+    modifiers: tuple[Modifier, ...] = (),
+) -> None:
+    ruling.emit(DamageTaken(target.id, track, filled(target.track(track), amount), amount, attacker, modifiers))
 
 
 def heal(ruling: AnyRuling, command: Heal) -> None:

@@ -8,7 +8,6 @@ from .ruling import AnyRuling
 from .state import Combatant, Cost
 
 _WHOLE_TURN = {"action", "delayed"}
-_SENSELESS = {"unconscious", "comatose", "dead"}
 
 
 def require(ruling: AnyRuling, combatant: Combatant, cost: Cost) -> None:
@@ -29,7 +28,7 @@ def require_up(combatant: Combatant) -> None:
 
 
 def require_conscious(combatant: Combatant) -> None:
-    if _SENSELESS.intersection(combatant.conditions):
+    if not combatant.conscious:
         raise Refusal("cannot_act", f"{combatant.name} is not conscious, and cannot act until brought round.")
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from flask import Response
 
-from retcon.app.access import no_such
+from retcon.rules.reference import Table, condition_table
 from retcon.rules.refusal import Refusal, nearest, quote
 from retcon.rules.registry import RULESETS
 from retcon.rules.ruleset import Ruleset
@@ -29,28 +29,25 @@ def get_ruleset(call: Call, ruleset: str) -> Response:
     return answer(_described(_named(ruleset)))
 
 
-@routes.add("GET", "/v1/rulesets/{ruleset}/{table}", need="read", answers={200: dict[str, Any]})
-def get_table(call: Call, ruleset: str, table: str) -> Response:
-    """Read one of a ruleset's tables.
+def _add_table(ruleset: Ruleset, name: str, table: Table) -> None:
+    """Each table has a route of its own, so that the OpenAPI document can give its schema."""
 
-    Each has `conditions`. The heroic rules also have `weapons`, `attack-types`, and two starter tables of Retcon's own:
-    `defense-chart` and `makeshift`.
-    """
-    tables = _tables(_named(ruleset))
-    if table not in tables:
-        raise Refusal("not_found", f"These rules have no table {quote(table)}.{nearest(table, tables)}")
-    return answer(tables[table])
+    def get_table(call: Call) -> Response:
+        return answer(table)
+
+    get_table.__name__ = f"get_{ruleset.name}_{name.replace('-', '_')}"
+    get_table.__doc__ = type(table).__doc__
+    routes.add("GET", f"/v1/rulesets/{ruleset.name}/{name}", need="read", answers={200: type(table)})(get_table)
 
 
 def _named(name: str) -> Ruleset:
     if name not in RULESETS:
-        raise no_such("ruleset", name)
+        raise Refusal("not_found", f"There is no ruleset {quote(name)}.{nearest(name, RULESETS)}")
     return RULESETS[name]
 
 
-def _tables(ruleset: Ruleset) -> dict[str, Any]:
-    conditions = [{"id": name, "meaning": meaning} for name, meaning in ruleset.conditions.items()]
-    return {"conditions": {"conditions": conditions}, **ruleset.tables}
+def _tables(ruleset: Ruleset) -> dict[str, Table]:
+    return {"conditions": condition_table(ruleset.conditions), **ruleset.tables}
 
 
 def _described(ruleset: Ruleset) -> dict[str, Any]:
@@ -61,3 +58,8 @@ def _described(ruleset: Ruleset) -> dict[str, Any]:
         "effect_modifiers": ruleset.numbers,
         "tables": list(_tables(ruleset)),
     }
+
+
+for _ruleset in RULESETS.values():
+    for _name, _table in _tables(_ruleset).items():
+        _add_table(_ruleset, _name, _table)

@@ -1,7 +1,7 @@
 """An entry in one line."""
 
-from retcon.rules.narration import Voice, listed, one_line, tell
-from retcon.rules.telling import TELLERS
+from retcon.rules.narration import listed, one_line
+from retcon.rules.telling import tell
 
 from ..projection import Projection
 from .state import Document
@@ -24,7 +24,7 @@ def text(entry: Document, at: Projection) -> str:
         return one_line([_MARKS[entry["kind"]]])
     if "cancelled" in entry:
         return one_line([_move(entry)])
-    sentences = tell(entry["events"], {**TELLERS, **ruleset.tellers}, Voice(name_of, ruleset.weapon_phrases))
+    sentences = tell(ruleset, entry["events"], name_of)
     return one_line(sentences or ["Nothing is seen to change"])
 
 

@@ -70,10 +70,14 @@ class PromptClosed(Event, frozen=True):
 
 
 class AttackDeclared(Event, frozen=True):
+    """`modifiers` and `distances` are by target. Distances are in whole feet."""
+
     attacker: str
     weapon: str
     targets: tuple[str, ...]
     modifiers: dict[str, int] = {}
+    distances: dict[str, int] = {}
+    extra_range: int = 0
     unseen: bool = False
     out_of_turn: bool = False
     delayed: bool = False

@@ -16,10 +16,11 @@ class _TrackChanged(Event, frozen=True):
 
 
 class DamageTaken(_TrackChanged, frozen=True):
-    """`amount` is the damage before the track's maximum capped it."""
+    """`amount` is the damage before the track's maximum capped it. Any `modifiers` add up to it."""
 
     amount: int
     attacker: str | None = None
+    modifiers: tuple[Modifier, ...] = ()
 
 
 class CostPaid(_TrackChanged, frozen=True):
@@ -79,6 +80,7 @@ class Struggled(EntanglementChanged, frozen=True):
     """A try at breaking free, with the entanglement that it left."""
 
     free: bool
+    before: int
 
 
 class EffectEnded(Event, frozen=True):

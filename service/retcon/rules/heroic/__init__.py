@@ -7,11 +7,10 @@ from ..ruleset import Question, Ruleset
 from . import actions, attack, damage, health, tables, turn_start, weapons
 from .commands import HeroicAct, HeroicDeclareAttack
 from .events import EVENTS
+from .reference import TABLES
 from .sheet import HeroicSettings, HeroicSheet, Reaction, sheet_faults
 from .state import HeroicAttack, HeroicFight
 from .telling import TELLERS
-
-_OURS = "These figures are Retcon's own, and no part of the game."
 
 HEROIC = Ruleset(
     name="heroic",
@@ -43,20 +42,7 @@ HEROIC = Ruleset(
         "wound_threshold",
     ),
     conditions=tables.CONDITIONS,
-    tables={
-        "weapons": {"weapons": weapons.WEAPONS},
-        "attack-types": {
-            "attack_types": [
-                {"id": name, "base_chance": tables.base_chance(name), "covers": covers}
-                for name, covers in tables.ATTACK_TYPES.items()
-            ]
-        },
-        "defense-chart": {"defense_chart": tables.STARTER_CHART, "note": f"{_OURS} An encounter may bring its own."},
-        "makeshift": {
-            "makeshift": [{"max_weight": pounds, "damage": dice} for pounds, dice in tables.STARTER_MAKESHIFT],
-            "note": f"{_OURS} An attack may give its own `makeshift.damage`.",
-        },
-    },
+    tables=TABLES,
     tellers=TELLERS,
     weapon_phrases=weapons.PHRASES,
     sheet_faults=sheet_faults,

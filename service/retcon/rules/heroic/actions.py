@@ -36,7 +36,7 @@ def break_free(ruling: HeroicRuling, command: BreakFree) -> None:
     spend(ruling, hero, "attack")
     strength = ruling.roll(roll, lambda shown: at_least(0, shown, [Modifier("penalty", -hero.penalty)])).total
     left = max(0, hero.entanglement - strength)
-    ruling.emit(Struggled(hero.id, left, free=not left))
+    ruling.emit(Struggled(hero.id, left, free=not left, before=hero.entanglement))
     settle(ruling, hero)
 
 

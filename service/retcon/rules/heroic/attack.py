@@ -29,7 +29,7 @@ def declare_attack(ruling: HeroicRuling, command: HeroicDeclareAttack) -> None:
     require_attack(ruling, command, hero, cost)
     attack = aim(hero, command, ruling.origin)
     delayed = cost == "delayed" and not command.out_of_turn
-    declare(ruling, command, attack, delayed)
+    declare(ruling, command, attack, delayed, command.extra_range)
     if not command.out_of_turn:
         spend(ruling, hero, cost, command.ticks)
     pay_fatigue(ruling, hero, (power.fatigue if power else 0) + (_DODGING_FATIGUE if hero.dodge else 0))

@@ -11,7 +11,7 @@ from ..notation import D100
 from ..prompts import ask
 from ..ruling import half
 from ..state import Context, Modifier, Prompt
-from ..tracks import hurt, reduce
+from ..tracks import hurt, layer, reduce
 from .events import Save
 from .health import is_out_cold, pay_fatigue, save_or_be
 from .state import Hero, HeroicAttack, HeroicRuling
@@ -38,7 +38,7 @@ def save_rolls(scope: Scope, target: str) -> Iterator[Roll]:
 
 def protection(target: Hero, penetrating: bool) -> list[Modifier]:
     layers = ("invulnerability",) if penetrating else ("invulnerability", "armor")
-    return [Modifier(layer, -max(0, target.number(layer))) for layer in layers]
+    return [part for name in layers for part in layer(target, name)]
 
 
 def suffer(ruling: HeroicRuling, target: Hero, blow: Blow, penetrating: bool = False) -> None:
@@ -61,7 +61,10 @@ def land(ruling: HeroicRuling, target: Hero, blow: Blow, rolling_with_it: bool) 
         damage = reduce(ruling, target, damage, [Modifier("rolling with it", half(damage) - damage)])
     dealt = _spread(target, damage, blow.track, was_full)
     for track, amount in dealt.items():
-        hurt(ruling, target, track, amount, blow.attack.attacker if blow.attack else None)
+        spilt = (blow.track, track) == ("hp", "wp")
+        threshold = Modifier("halved wound threshold" if was_full else "wound threshold", amount - damage)
+        how = (Modifier("damage", damage), threshold) if spilt else ()
+        hurt(ruling, target, track, amount, blow.attack.attacker if blow.attack else None, how)
     settle(ruling, target)
     if blow.track == "fatigue" and was_full and damage:
         mark(ruling, target, "unconscious")

@@ -72,6 +72,7 @@ class ActionDelayed(Event, frozen=True):
 class DelayEnded(Event, frozen=True):
     combatant: str
     fizzled: bool
+    description: str = ""
 
     def apply(self, fight: AnyFight) -> None:
         fight.combatants[self.combatant].delayed = None

@@ -19,7 +19,7 @@ def standing(hero: Hero) -> Standing:
         "unconscious": hero.knocked_out or (hero.hp.full and not hero.pushing),
         "wounded": hero.wp.taken > 0,
         "comatose": hero.wp.full,
-        "dead": hero.hp.full and hero.wp.full,
+        "dead": hero.dead,
         "pushing": hero.pushing,
         "dodging": hero.dodge is not None,
     }
@@ -41,10 +41,14 @@ def is_out_cold(hero: Hero) -> bool:
     return hero.knocked_out or hero.wp.full
 
 
-def passes(ruling: HeroicRuling, hero: Hero, roll: Roll) -> bool:
+def save_number(hero: Hero) -> list[Modifier]:
     """Every save and check is made against the higher of endurance and willpower."""
     score = max("endurance", "willpower", key=hero.number)
-    return ruling.roll_under(roll, [*hero.parts(score), Modifier("penalty", -hero.penalty)]).succeeded
+    return [*hero.parts(score), Modifier("penalty", -hero.penalty)]
+
+
+def passes(ruling: HeroicRuling, hero: Hero, roll: Roll) -> bool:
+    return ruling.roll_under(roll, save_number(hero)).succeeded
 
 
 def save_or_be(ruling: HeroicRuling, hero: Hero, save: Save, roll: Roll, condition: str) -> None:

@@ -68,6 +68,14 @@ class Hero(Combatant, kw_only=True):
     gave_up: bool = False
 
     @property
+    def conscious(self) -> bool:
+        return super().conscious and not self.wp.full
+
+    @property
+    def dead(self) -> bool:
+        return self.hp.full and self.wp.full
+
+    @property
     def knocked_out(self) -> bool:
         return "unconscious" in self.marks
 

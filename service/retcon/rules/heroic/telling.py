@@ -1,7 +1,10 @@
-"""How the heroic rules' own events are told."""
+"""How the heroic rules' attacks, prompts and own events are told."""
 
-from ..narration import Fact, Teller, Voice
+from ..narration import Clause, Fact, Teller, Voice, aside, needed
 
+_HITS = {"damage": "hits", "touch": "touches", "entangle": "snares"}
+_MISSES = {"damage": "misses", "touch": "fails to touch", "entangle": "fails to snare"}
+_CHOICES = {"roll_with": "rolls with the blow", "take": "does not roll with the blow"}
 _SAVES = {
     "save_hp": "the save against a heavy blow",
     "save_wounds": "the save against their wounds",
@@ -10,25 +13,69 @@ _SAVES = {
 }
 
 
+def _to_hit(voice: Voice) -> str:
+    name = "hit" if "hit" in voice.rolls else "entangle_hit"
+    if (second := voice.rolls.pop(f"{name}_2", None)) is None:
+        return voice.evidence(name)
+    first = voice.rolls.pop(name)
+    return f": rolled {first['faces'][0]} and {second['faces'][0]}{needed(first, ' on both')}"
+
+
+def _attack_hit(event: Fact, voice: Voice) -> str:
+    who = f"{voice.subject(event, 'attacker')} {_HITS[event.get('effect', 'damage')]} {voice.name(event['target'])}"
+    return who + voice.wielding(event.get("weapon")) + _to_hit(voice)
+
+
+def _attack_missed(event: Fact, voice: Voice) -> str:
+    attacker, target = voice.subject(event, "attacker"), voice.name(event["target"])
+    wielding = voice.wielding(event.get("weapon"))
+    defense = f"{target}'s {event['defense'].replace('_', ' ')}" if event.get("defense") else "a defence"
+    if event.get("cause") == "passive_defense":
+        told = f"{attacker} hits {target}{wielding}, to no effect because of {defense}"
+    elif event.get("cause") == "active_defense":
+        told = f"{attacker} attacks {target}{wielding}, but {defense} keeps it off"
+    else:
+        told = f"{attacker} {_MISSES[event.get('effect', 'damage')]} {target}{wielding}"
+    return told + _to_hit(voice)
+
+
+def _prompt_opened(event: Fact, voice: Voice) -> Clause:
+    context = event["prompt"].get("context", {})
+    if event["prompt"]["kind"] == "push_on":
+        check = f"{context['dice']}, needing {context['target']}" if "target" in context else ""
+        return Clause(event, f"may push on{aside(check)}")
+    blow = f"a blow of {context['damage']}{aside(voice.reduction())}" if "damage" in context else "the blow"
+    return Clause(event, f"may roll with {blow}")
+
+
+def _prompt_answered(event: Fact, voice: Voice) -> Clause | None:
+    """The answer to `push_on` is told by what comes of it."""
+    return Clause(event, _CHOICES[event["choice"]]) if event["choice"] in _CHOICES else None
+
+
 def _save_made(event: Fact, voice: Voice) -> str:
-    return (
-        f"{voice.subject(event)} {'passes' if event['passed'] else 'fails'} {_SAVES[event['save']]}{voice.evidence()}"
-    )
+    save, outcome = event["save"], "passes" if event["passed"] else "fails"
+    return f"{voice.subject(event)} {outcome} {_SAVES[save]}{voice.evidence(save)}"
 
 
 def _stayed_down(event: Fact, voice: Voice) -> str:
-    return f"{voice.subject(event)} {'cannot push on' if event['tried'] else 'stays down'}{voice.evidence()}"
+    return f"{voice.subject(event)} {'fails to push on' if event['tried'] else 'stays down'}{voice.evidence('push')}"
 
 
 def _delay_ended(event: Fact, voice: Voice) -> str:
-    return f"{voice.subject(event)}'s delayed action {'fizzles' if event['fizzled'] else 'goes off'}"
+    told = f"{voice.subject(event)}'s delayed action {'fizzles' if event['fizzled'] else 'goes off'}"
+    return f"{told}: {event['description']}" if event.get("description", "").strip() else told
 
 
 TELLERS: dict[str, Teller] = {
-    "dodge_set": lambda event, voice: f"{voice.subject(event)} sets a Dodge",
+    "attack_hit": _attack_hit,
+    "attack_missed": _attack_missed,
+    "prompt_opened": _prompt_opened,
+    "prompt_answered": _prompt_answered,
+    "dodge_set": lambda event, voice: Clause(event, "sets a Dodge"),
     "save_made": _save_made,
-    "pushed_on": lambda event, voice: f"{voice.subject(event)} pushes on{voice.evidence()}",
+    "pushed_on": lambda event, voice: f"{voice.subject(event)} pushes on{voice.evidence('push')}",
     "stayed_down": _stayed_down,
-    "action_delayed": lambda event, voice: f"{voice.subject(event)} starts an action that goes off on their next turn",
+    "action_delayed": lambda event, voice: f"{voice.subject(event)}'s action will go off on their next turn",
     "delay_ended": _delay_ended,
 }

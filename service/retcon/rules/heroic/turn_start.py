@@ -10,11 +10,12 @@ from ..conditions import settle
 from ..dice import Roll, Scope, clock_scope
 from ..notation import D20, D100, read_dice
 from ..prompts import ask
+from ..ruling import total
 from ..state import Attack, Context, Prompt
 from ..turns import spend
 from .attack import attack_rolls
 from .events import DelayEnded, DodgeEnded, PushedOn, StayedDown
-from .health import is_out_cold, passes, pay, save_or_be
+from .health import is_out_cold, passes, pay, save_number, save_or_be
 from .state import Hero, HeroicFight, HeroicRuling
 
 _PUSH_DIE_STEP = 20
@@ -38,7 +39,7 @@ def open_turn(ruling: HeroicRuling, hero: Hero) -> None:
         lose_turn(ruling, hero, "unconscious")
     elif may_push_on(hero):
         scope = _scope(ruling.fight, hero)
-        context = Context(dice=_push_roll(scope, hero).dice.text)
+        context = Context(dice=_push_roll(scope, hero).dice.text, target=total(save_number(hero)))
         ask(ruling, Prompt(scope.key("push_on"), "push_on", hero.id, ("push", "stay_down"), context))
     else:
         _go_off(ruling, hero)
@@ -67,7 +68,7 @@ def answer_push_on(ruling: HeroicRuling, prompt: Prompt, attack: Attack | None, 
 def fizzle(ruling: HeroicRuling, hero: Hero) -> None:
     if delayed := hero.delayed:
         ruling.expect(attack_rolls(delayed.attack) if delayed.attack else ())
-        ruling.emit(DelayEnded(hero.id, fizzled=True))
+        ruling.emit(DelayEnded(hero.id, fizzled=True, description=delayed.description))
 
 
 def stay_awake_roll(fight: HeroicFight, hero: Hero) -> Roll:
@@ -87,7 +88,7 @@ def _go_off(ruling: HeroicRuling, hero: Hero) -> None:
     if attack and not any(aim.target in ruling.fight.combatants for aim in attack.aims):
         fizzle(ruling, hero)
         return
-    ruling.emit(DelayEnded(hero.id, fizzled=False))
+    ruling.emit(DelayEnded(hero.id, fizzled=False, description=hero.delayed.description))
     if attack:
         ruling.expect(attack_rolls(attack))
         resolve(ruling, replace(attack, penalty=hero.penalty))

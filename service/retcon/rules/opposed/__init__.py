@@ -7,6 +7,7 @@ from ..ruleset import Question, Ruleset
 from . import actions, attack, state
 from .commands import OpposedAct, OpposedDeclareAttack
 from .sheet import Bonuses, OpposedSettings, OpposedSheet, Reaction, sheet_faults
+from .telling import TELLERS
 
 OPPOSED = Ruleset(
     name="opposed",
@@ -27,7 +28,7 @@ OPPOSED = Ruleset(
     numbers=(*Bonuses.__struct_fields__, "armor", "critical", "free_actions", "interval", "max_throw"),
     conditions=state.CONDITIONS,
     tables={},
-    tellers={},
+    tellers=TELLERS,
     weapon_phrases={},
     sheet_faults=sheet_faults,
     standing=state.standing,

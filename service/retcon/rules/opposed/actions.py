@@ -36,7 +36,7 @@ def break_free(ruling: OpposedRuling, command: BreakFree) -> None:
     ruling.expect([roll])
     spend(ruling, fighter, "action")
     free = ruling.roll(roll, fighter.parts("parlay")).total > fighter.entanglement
-    ruling.emit(Struggled(fighter.id, 0 if free else fighter.entanglement, free))
+    ruling.emit(Struggled(fighter.id, 0 if free else fighter.entanglement, free, before=fighter.entanglement))
     settle(ruling, fighter)
 
 

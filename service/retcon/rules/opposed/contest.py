@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 from ..ruling import at_least
 from ..state import Modifier
+from ..tracks import layer
 from .state import Fighter, OpposedAim, OpposedAttack
 
 NO_DEFENSE = "none"
+HIGHEST_OUTRIGHT_MISS = 4
 
 _ATTACK_BONUS = {"melee": "strike", "thrown": "aim", "shot": "aim", "magic": "command"}
 _AT_RANGE = {"parry": "quick_parry", "dodge": "evade"}
 _NEEDS_ROOM = {"dodge", "evade", "tumble"}
-_HIGHEST_OUTRIGHT_MISS = 4
 
 
 class Throw(NamedTuple):
@@ -32,7 +33,7 @@ def is_critical(fighter: Fighter, face: int) -> bool:
 
 def misses_outright(attacker: Fighter, aim: OpposedAim, face: int) -> bool:
     """Penalties count toward this, and bonuses do not."""
-    return face - aim.range_penalty + min(0, aim.modifier) <= _HIGHEST_OUTRIGHT_MISS and not is_critical(attacker, face)
+    return face - aim.range_penalty + min(0, aim.modifier) <= HIGHEST_OUTRIGHT_MISS and not is_critical(attacker, face)
 
 
 def may_defend(target: Fighter, attack: OpposedAttack) -> bool:
@@ -76,7 +77,7 @@ def penetration(attacker: Fighter, attack: OpposedAttack) -> int:
 
 def protection(target: Fighter, penetration: int) -> list[Modifier]:
     armor = max(0, target.number("armor"))
-    return [Modifier("armor", -armor), Modifier("penetration", min(armor, penetration))]
+    return [*layer(target, "armor"), Modifier("penetration", min(armor, penetration))]
 
 
 def _by_muscle(attack: OpposedAttack) -> bool:

@@ -1,0 +1,74 @@
+"""How tracks, conditions and effects are told."""
+
+from ..narration import Clause, Fact, Teller, Voice, aside, listed, signed, summed
+
+
+def _damage_taken(event: Fact, voice: Voice) -> Clause:
+    if "amount" not in event:
+        return Clause(event, "takes the blow")
+    how = voice.reduction() or summed("", event.get("modifiers", ()))
+    if not event["amount"]:
+        return Clause(event, f"takes no damage{aside(how)}")
+    in_all = "" if event["taken"] == event["amount"] else f"{event['taken']} taken in all"
+    return Clause(event, f"takes {event['amount']} {event['track']}{aside(how, in_all)}")
+
+
+def _healed(event: Fact, voice: Voice) -> Clause:
+    if "amount" not in event:
+        return Clause(event, "is healed")
+    left = f"{event['taken']} still taken" if event["taken"] else ""
+    return Clause(event, f"recovers {event['amount']} {event['track']}{aside(left)}")
+
+
+def _condition_set(event: Fact, voice: Voice) -> str | Clause | None:
+    label = f"“{event['condition']}”"
+    if voice.following["type"] not in ("conditions_changed", "dodge_ended", "push_ended"):
+        done = "set on" if event["on"] else "cleared from"
+        return f"{label} is {done} {voice.name(event['combatant'])}, whose conditions stay as they were"
+    if event["condition"] in voice.conditions:
+        return None
+    return Clause(event, f"is marked {label}" if event["on"] else f"is no longer marked {label}")
+
+
+def _conditions_changed(event: Fact, voice: Voice) -> Clause | None:
+    """Labels are told where they are given, since they do not read as adjectives."""
+    gained, lost = ([each for each in event.get(side, ()) if each in voice.conditions] for side in ("gained", "lost"))
+    told = [
+        *([f"is now {listed(gained)}"] if gained else ()),
+        *([f"is no longer {listed(lost, 'or')}"] if lost else ()),
+    ]
+    penalty = event.get("penalty")
+    if penalty and told:
+        told[-1] += aside(f"penalty {penalty}")
+    elif penalty and not event.get("gained") and not event.get("lost"):
+        told.append(f"has a penalty of {penalty}")
+    return Clause(event, *told) if told else None
+
+
+def _struggled(event: Fact, voice: Voice) -> str:
+    held = f" of an entanglement of {event['before']}" if "before" in event else ""
+    outcome = f"{voice.subject(event)} {'breaks' if event['free'] else 'fails to break'} free{held}"
+    weakened = 0 < event.get("entanglement", 0) < event.get("before", 0)
+    return outcome + voice.evidence("break_free") + (f", which leaves {event['entanglement']}" if weakened else "")
+
+
+def _effect_added(event: Fact, voice: Voice) -> Clause:
+    effect = event["effect"]
+    numbers = ", ".join(f"{signed(n)} {name.replace('_', ' ')}" for name, n in effect.get("modifiers", {}).items())
+    until = f"to the end of round {effect['until_round']}" if effect.get("until_round") else ""
+    return Clause(event, f"comes under “{effect['label']}”{aside(numbers, until)}")
+
+
+TELLERS: dict[str, Teller] = {
+    "damage_reduced": lambda event, voice: voice.reductions.append(event),
+    "damage_taken": _damage_taken,
+    "cost_paid": lambda event, voice: Clause(event, f"pays {event['amount']} {event['track']}"),
+    "healed": _healed,
+    "track_set": lambda event, voice: Clause(event, f"is set to {event['taken']} {event['track']} taken"),
+    "condition_set": _condition_set,
+    "conditions_changed": _conditions_changed,
+    "entanglement_changed": lambda event, voice: Clause(event, f"has an entanglement of {event['entanglement']}"),
+    "struggled": _struggled,
+    "effect_added": _effect_added,
+    "effect_ended": lambda event, voice: Clause(event, f"is no longer under “{event['label']}”"),
+}
