@@ -1,0 +1,81 @@
+"""Rosters from a spreadsheet. These routes check, and write nothing."""
+
+import io
+from typing import Any, Literal
+
+from flask import Response
+from msgspec import Struct
+from werkzeug.formparser import MultiPartParser
+
+from retcon.app.rosters.roster import example_roster, read_roster
+from retcon.rules.fields import Given
+from retcon.rules.refusal import Refusal
+from retcon.rules.registry import RULESETS
+
+from .. import schemas
+from ..answers import answer
+from ..bodies import MAX_BODY, chunks
+from ..call import Call
+from ..route import Content, Routes
+
+routes = Routes("Rosters")
+
+_CSV = Content("text/csv", "A header row, then a row for each combatant, as a spreadsheet saves them.")
+
+RulesetName: Any = Literal[tuple(RULESETS)]
+
+
+class Roster(Struct):
+    """`warnings` names the columns that are no field of a sheet, and so were kept in its `metadata`."""
+
+    combatants: list[schemas.SeenSheet]
+    warnings: list[str]
+
+
+class OfRuleset(Given, frozen=True, kw_only=True):
+    ruleset: RulesetName
+
+
+@routes.add("POST", "/v1/rosters", need="run", query=OfRuleset, body=_CSV, answers={200: Roster})
+def read_new_roster(call: Call) -> Response:
+    """Turn CSV into sheets for a new encounter.
+
+    They are checked against the ruleset's default settings. Every fault is reported at once, by row and column.
+    """
+    ruleset = RULESETS[call.query(OfRuleset).ruleset]
+    settings = ruleset.settings(name=ruleset.name)  # type: ignore[call-arg]
+    return answer(read_roster(_file(call), ruleset, settings))
+
+
+@routes.add("POST", "/v1/encounters/{id}/rosters", need="run", body=_CSV, answers={200: Roster})
+def read_joining_roster(call: Call) -> Response:
+    """Turn CSV into sheets that can join this encounter.
+
+    They are checked against its settings and its combatants. Send each with `add_combatant`.
+    """
+    head = call.head()
+    return answer(read_roster(_file(call), head.ruleset, head.fight.settings, head.fight.combatants))
+
+
+@routes.add("GET", "/v1/rosters/example", need="read", query=OfRuleset, answers={200: _CSV})
+def get_example_roster(call: Call) -> Response:
+    """Download a roster to start from."""
+    ruleset = RULESETS[call.query(OfRuleset).ruleset]
+    # Without a byte order mark, Excel would misread the accents.
+    response = Response(b"\xef\xbb\xbf" + example_roster(ruleset), content_type="text/csv; charset=utf-8")
+    response.headers["Content-Disposition"] = f'attachment; filename="{ruleset.name}-roster.csv"'
+    return response
+
+
+def _file(call: Call) -> bytes:
+    """The body, or the one file in it if it comes from a form."""
+    body, request = b"".join(chunks(call.request, MAX_BODY)), call.request
+    if request.mimetype != "multipart/form-data":
+        return body
+    try:
+        boundary = request.mimetype_params["boundary"].encode()
+        parser = MultiPartParser(lambda *_, **__: io.BytesIO(), max_form_parts=10)
+        (file,) = parser.parse(io.BytesIO(body), boundary, len(body))[1].values()
+    except (KeyError, ValueError):
+        raise Refusal("malformed", "Send the CSV as the body, or as the one file of a form.") from None
+    return bytes(file.read())

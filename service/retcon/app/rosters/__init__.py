@@ -1,0 +1,1 @@
+"""Rosters: a spreadsheet's rows, as checked sheets."""
