@@ -1,0 +1,99 @@
+"""Bad input gets a problem document that names its cause, and writes nothing."""
+
+import json
+
+import pytest
+
+from retcon.api.bodies import MAX_BODY
+from tests.support.api import body_of, code_of, sheet
+
+NESTED = b'{"type": "end_encounter", "metadata": %s1%s}'
+
+
+@pytest.fixture
+def table(api):
+    return api.create("vex", "brute")
+
+
+def send_raw(table, data, **headers):
+    return table.client.post(f"{table.path}/commands", content=data, headers=headers)
+
+
+@pytest.mark.parametrize(
+    ("data", "status", "code", "says"),
+    [
+        (b'{"type": ', 400, "malformed", "line 1"),
+        (b"\xff\xff\xff", 400, "malformed", "not JSON"),
+        (b'{"type": "heal", "target": "vex", "amount": NaN}', 400, "malformed", "NaN"),
+        (b"[]", 422, "invalid", "body: Expected an object"),
+        (b"", 422, "invalid", "type: This is required"),
+        (b'{"type": "advance"}', 422, "invalid", "Did you mean 'advance_tick'"),
+        (b'{"type": "set_dodge", "combatnt": "vex"}', 422, "invalid", "Did you mean 'combatant'"),
+        (b'{"type": "heal", "target": "vex", "amount": true}', 422, "invalid", "amount: Expected a whole number"),
+        (b'{"type": "heal", "target": "vex", "amount": 1e999}', 422, "invalid", "amount: "),
+        (b'{"type": "end_encounter", "metadata": {"user": 81384788765712384}}', 422, "invalid", "as a string"),
+        (b'{"type": "end_encounter", "note": "\\ud83d"}', 422, "invalid", "note: This holds half a surrogate"),
+        (b'{"type": "end_encounter", "\\ud83d": 1}', 422, "invalid", "half a surrogate"),
+        (b'{"type": "end_encounter", "note": "%s"}' % (b"x" * 2001), 422, "invalid", "2000"),
+        (NESTED % (b'{"a":' * 16, b"}" * 16), 422, "invalid", "16 deep"),
+        (NESTED % (b"[" * 100_000, b"]" * 100_000), 422, "invalid", "16 deep"),
+        (b" " * (MAX_BODY + 1), 413, "too_large", "1 MiB"),
+    ],
+    ids=lambda value: str(value)[:50],
+)
+def test_a_bad_body_is_refused_and_writes_nothing(table, data, status, code, says):
+    response = send_raw(table, data)
+    assert (response.status_code, code_of(response)) == (status, code)
+    assert says in response.json()["detail"]
+    assert table.state()["version"] == 1
+
+
+def test_nesting_is_taken_up_to_its_limit(table):
+    assert send_raw(table, NESTED % (b'{"a":' * 15, b"}" * 15)).status_code == 201
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_json_reads_the_same_however_a_shell_encoded_and_labelled_it(table, encoding):
+    data = json.dumps({"type": "heal", "target": "vex", "amount": 2.0, "note": "Zoë 🎲"}, ensure_ascii=False)
+    response = send_raw(table, data.encode(encoding), **{"Content-Type": "application/x-www-form-urlencoded"})
+    assert body_of(response)["entries"][0]["command"] == {
+        "type": "heal",
+        "target": "vex",
+        "amount": 2,
+        "note": "Zoë 🎲",
+    }
+
+
+def test_every_fault_of_a_request_is_named_by_its_field(api):
+    combatants = [sheet("vex", hp=0), {"id": "no spaces", "hp": 1, "wp": 1, "fatigue": 1}]
+    response = api.client.post("/v1/encounters", json={"ruleset": "heroic", "combatants": combatants})
+    assert set(response.json()["errors"]) == {
+        "name",
+        "combatants.0.hp",
+        "combatants.1.id",
+        "combatants.1.wound_threshold",
+    }
+    assert body_of(api.client.get("/v1/encounters"))["encounters"] == []
+
+
+@pytest.mark.parametrize("query", [{"limit": 0}, {"limit": 1001}, {"after": "x"}, {"after": "1.5"}, {"aftr": 1}])
+def test_a_bad_query_names_its_parameter(table, query):
+    assert table.get("/log", **query).json()["errors"].keys() == query.keys()
+
+
+def test_an_unknown_route_and_a_wrong_method_are_problems_too(api, table):
+    assert code_of(api.client.get("/v1/encounter")) == "not_found"
+    wrong = api.client.put(table.path)
+    assert (code_of(wrong), wrong.headers["Allow"]) == ("method_not_allowed", "DELETE, GET, HEAD, OPTIONS")
+
+
+@pytest.mark.parametrize("id", ["0" * 24, "}", "a%00b", "x" * 5000])
+def test_an_id_that_was_never_given_is_not_found(api, id):
+    assert code_of(api.client.get(f"/v1/encounters/{id}")) == "not_found"
+    assert code_of(api.client.get(f"/v1/jobs/{id}")) == "not_found"
+
+
+def test_the_shape_is_checked_before_the_seal_and_the_seal_before_the_rules(table):
+    body_of(table.post("/seal"))
+    assert code_of(table.send("set_dodge")) == "invalid"
+    assert code_of(table.send("set_dodge", combatant="nobody")) == "sealed"
