@@ -60,6 +60,9 @@ def _attack_declared(event: Document, lens: Lens) -> Document | None:
         shown |= pick(event, "weapon", "unseen", "out_of_turn", "delayed")
     if lens.whole(attacker) and (modifiers := pick(event.get("modifiers", {}), *filter(lens.whole, targets))):
         shown["modifiers"] = modifiers
+    if lens.shows(attacker) and (distances := pick(event.get("distances", {}), *targets)):
+        shown["distances"] = distances
+    shown |= pick(event, "extra_range") if lens.whole(attacker) else {}
     return shown
 
 
@@ -123,14 +126,14 @@ EVENTS: dict[str, Filter] = {
     "attack_hit": _outcome,
     "attack_missed": _outcome,
     "damage_reduced": _about(None, ("before", "after", "modifiers")),
-    "damage_taken": _adding(_about((), _TRACK), _attacker),
+    "damage_taken": _adding(_about((), (*_TRACK, "modifiers")), _attacker),
     "cost_paid": _about(None, _TRACK),
     "healed": _about((), _TRACK),
     "track_set": _about(None, _TRACK),
     "condition_set": _about(("condition", "on")),
     "conditions_changed": _about(("conditions", "gained", "lost", "down"), ("penalty",)),
     "entanglement_changed": _about(None, ("entanglement",)),
-    "struggled": _about(("free",), ("entanglement",)),
+    "struggled": _about(("free",), ("entanglement", "before")),
     "effect_added": _adding(_about(), _effect),
     "effect_ended": _about(("label",)),
     "dodge_set": _about(("until",)),
@@ -140,7 +143,7 @@ EVENTS: dict[str, Filter] = {
     "stayed_down": _about(("tried",)),
     "push_ended": _about(None, ("recovered",)),
     "action_delayed": _about(),
-    "delay_ended": _about(("fizzled",)),
+    "delay_ended": _about(("fizzled", "description")),
     "free_action_spent": _about(None),
     "free_actions_renewed": _about(None),
 }

@@ -55,7 +55,7 @@ def prompt(whole: Document, lens: Lens) -> Document:
         "context": {
             **pick(context, "kind"),
             **(pick(context, "attacker", "weapon", "parlay") if lens.shows(context.get("attacker")) else {}),
-            **(pick(context, "damage", "track", "dice") if lens.whole(asked) else {}),
+            **(pick(context, "damage", "track", "dice", "target") if lens.whole(asked) else {}),
         },
     }
 
