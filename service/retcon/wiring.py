@@ -25,6 +25,7 @@ from .app.once import Once
 from .app.projector import Projector
 from .app.push.feed import Feeds
 from .app.push.streams import Streams
+from .app.rate_limit import RateLimit
 from .app.referee import Referee
 from .app.revisions import Revisions
 from .app.service import Service
@@ -37,8 +38,8 @@ def build(settings: Settings, *, redis: Redis | None = None, queue: JobQueue | N
     """Call this in each process, after any fork. `redis` and `queue` stand in for those that the settings name."""
     redis = redis or connect(_store_url(settings))
     queue = queue or RQQueue(_queue_url(settings))
-    store, subscriptions = LogStore(redis), Subscriptions(redis)
-    snapshots, directory, records, once = Snapshots(redis), Directory(redis), JobRecords(redis), Once(redis)
+    store, subscriptions = LogStore(redis, settings.wait_replicas), Subscriptions(redis)
+    snapshots, directory, records, once = Snapshots(redis), Directory(redis), JobRecords(redis), Once(redis, store)
     keys = Keys(redis, settings.api_key)
     tokens = Tokens(redis, keys, once, subscriptions)
 
@@ -47,11 +48,13 @@ def build(settings: Settings, *, redis: Redis | None = None, queue: JobQueue | N
     ledger = Ledger(store, projector, snapshots, directory)
     docket, revisions = Docket(redis), Revisions(store)
     disputes = Disputes(docket, store, history, revisions, once, subscriptions)
+    feeds = Feeds(store, projector, history, disputes)
     corrections = Corrections(store, projector, ledger, history, disputes)
     copies = Copies(store, projector, history, directory, records, docket)
     auditor = Auditor(redis, store, projector, snapshots)
     runner = Runner(
         records,
+        queue,
         {
             "undo": Task("quick", corrections.undo, corrections.recover),
             "redo": Task("quick", corrections.redo, corrections.recover),
@@ -66,12 +69,13 @@ def build(settings: Settings, *, redis: Redis | None = None, queue: JobQueue | N
         store=store,
         subscriptions=subscriptions,
         keys=keys,
+        rate_limit=RateLimit(redis, settings.rate_limit),
         tokens=tokens,
         projector=projector,
         encounters=Encounters(store, projector, history, directory),
         referee=Referee(store, projector, ledger, history),
         history=history,
-        streams=Streams(Feeds(store, projector, history), subscriptions, tokens, keys, settings.stream_limit),
+        streams=Streams(feeds, subscriptions, tokens, keys, settings.stream_limit),
         disputes=disputes,
         copies=copies,
         auditor=auditor,

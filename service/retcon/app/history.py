@@ -55,8 +55,12 @@ class History:
 
     def moments(self, head: Projection, first: int, last: int) -> Iterator[Moment]:
         """Those versions in log order, both included."""
+        return self.moments_of(head, first, self._store.lines(head.id, first, last))
+
+    def moments_of(self, head: Projection, first: int, lines: Iterable[bytes]) -> Iterator[Moment]:
+        """The same, of lines that have been read already. `head` is any state of that log."""
         state = head
-        for version, line in enumerate(self._store.lines(head.id, first, last), first):
+        for version, line in enumerate(lines, first):
             step, previous = read_step(head.ruleset, version, line), state
             if version == 1:
                 state = first_projection(head.id, head.facts, step)

@@ -18,6 +18,7 @@ from .jobs.runner import Runner
 from .keys import Keys
 from .projector import Projector
 from .push.streams import Streams
+from .rate_limit import RateLimit
 from .referee import Referee
 from .tokens import Tokens
 
@@ -28,6 +29,7 @@ class Service:
     store: LogStore
     subscriptions: Subscriptions
     keys: Keys
+    rate_limit: RateLimit
     tokens: Tokens
     projector: Projector
     encounters: Encounters

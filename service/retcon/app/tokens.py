@@ -87,6 +87,12 @@ class Tokens:
         self._table.remove(encounter, token_id)
         self._subscriptions.notify(encounter, revoked_notice(token_id))
 
+    def holds(self, credential: Credential) -> bool:
+        """Whether one that was identified earlier has not been revoked since."""
+        if credential.encounter and self._table.get(credential.encounter, credential.id) is None:
+            return False
+        return not self._keys.is_revoked(credential.owner)
+
     def identify(self, secret: str) -> Credential | None:
         """Any credential at all: a token, a ticket or an integration key."""
         parts = _FORM.fullmatch(secret)

@@ -1,25 +1,48 @@
 """gunicorn with gevent workers. Nothing here may import the service before a worker has forked and been patched."""
 
 import logging
+import multiprocessing
 import socket
+import sys
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
-from gunicorn.arbiter import Arbiter
 from gunicorn.glogging import Logger
 
+from retcon.runtime.stream_sockets import end_streams_on_sigterm, prepare_for_a_stream
 from retcon.settings import Settings, SettingsError
 
 _OPTIONS = {
     "worker_class": "gevent",
     # Every open event stream is a connection.
     "worker_connections": 10_000,
-    # Open streams hold a shutdown for all of this time. It covers the wait of a route for its job.
+    # It covers the wait of a route for its job. Event streams are ended at once.
     "graceful_timeout": 5,
     # Longer than the idle time of common clients and proxies, so that they never write to a connection as we close it.
     "keepalive": 75,
     "control_socket_disable": True,
+    "pre_request": prepare_for_a_stream,
 }
+
+
+def exit_unless_usable(settings: Settings) -> None:
+    """Try the settings in a process of their own. Left to the workers, a bad one would be lost among tracebacks."""
+    trial = multiprocessing.get_context("fork").Process(target=_try, args=[settings])
+    trial.start()
+    trial.join()
+    if trial.exitcode != 0:
+        raise SystemExit(1)
+
+
+def _try(settings: Settings) -> None:
+    from retcon.runtime.store_urls import check_store_urls
+    from retcon.wiring import build
+
+    try:
+        check_store_urls(settings)
+        build(settings)
+    except SettingsError as error:
+        raise SystemExit(f"Error: {error}") from None
 
 
 def serve_http(settings: Settings, listener: socket.socket, workers: int) -> None:
@@ -36,6 +59,12 @@ class _Log(Logger):
         self.error_log.setLevel(logging.NOTSET)
         self.error_log.propagate = True
 
+    def exception(self, msg: Any, *args: Any, **kwargs: Any) -> None:
+        if isinstance(sys.exception(), TimeoutError):
+            self.info("A client that had stopped reading was dropped.")
+        else:
+            super().exception(msg, *args, **kwargs)
+
 
 class _Gunicorn(BaseApplication):
     def __init__(self, settings: Settings, **options: Any) -> None:
@@ -49,12 +78,8 @@ class _Gunicorn(BaseApplication):
 
     def load(self) -> Any:
         from retcon.api import create_app
-        from retcon.runtime.store_urls import check_store_urls
         from retcon.wiring import build
 
-        try:
-            check_store_urls(self._settings)
-            return create_app(build(self._settings), self._settings)
-        except SettingsError as error:
-            logging.getLogger(__name__).error("%s", error)
-            raise SystemExit(Arbiter.WORKER_BOOT_ERROR) from None
+        service = build(self._settings)
+        end_streams_on_sigterm(service.subscriptions.close)
+        return create_app(service, self._settings)

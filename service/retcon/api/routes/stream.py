@@ -1,0 +1,75 @@
+"""Following an encounter, as Server-Sent Events."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated
+
+from flask import Response
+from msgspec import Meta
+
+from retcon.app.push.stream import Event, Stream
+from retcon.rules.fields import Given
+from retcon.rules.refusal import Refusal, invalid
+
+from ..call import Call
+from ..route import Content, Routes
+
+routes = Routes("Push")
+
+EVENTS = Content(
+    "text/event-stream",
+    "Each `Entry` is a plain message whose `id` is its version. A `state` event holds a `State`, a `dispute` event a "
+    "`Dispute`, and a `reset` event the `State` to start again from, after the store has lost entries that were sent.",
+)
+
+_RECONNECT_MILLISECONDS = 1000
+
+
+class Following(Given, frozen=True, kw_only=True):
+    after: Annotated[int, Meta(ge=0, le=2**53 - 1, description="Start after this version.")] | None = None
+    state: Annotated[bool, Meta(description="Send a `state` event after each batch.")] = False
+
+
+@routes.add("GET", "/v1/encounters/{id}/stream", need="read", query=Following, answers={200: EVENTS})
+def stream(call: Call) -> Response:
+    """Follow the log, as Server-Sent Events.
+
+    It resumes from the `Last-Event-ID` header, else from `after`. With neither, it sends what happens from now on.
+    It ends when the credential is revoked or the encounter is deleted.
+    """
+    head, query = call.head(), call.query(Following)
+    after = _last_event_id(call)
+    if after is None:
+        after = head.version if query.after is None else query.after
+        if after > head.version:
+            raise Refusal("not_found", f"There is no version {after}. The log ends at {head.version}.")
+    events = call.service.streams.open(head, call.credential, after, query.state)
+    response = Response(_framed(events), content_type=EVENTS.media_type)
+    response.call_on_close(events.close)
+    # Proxies that buffer or compress would hold events back.
+    response.headers["Cache-Control"] = "no-store, no-transform"
+    response.headers["X-Accel-Buffering"] = "no"
+    return response
+
+
+def _last_event_id(call: Call) -> int | None:
+    given = call.request.headers.get("Last-Event-ID", "").strip()
+    if given and not re.fullmatch(r"[0-9]{1,15}", given):
+        raise invalid("Last-Event-ID", "This is the version of the last entry that you were sent.")
+    return int(given) if given else None
+
+
+def _framed(events: Stream) -> Iterator[bytes]:
+    # An id with no data is no event, but a browser keeps it: so one that is cut off before any entry misses none.
+    yield b"retry: %d\nid: %d\n\n" % (_RECONNECT_MILLISECONDS, events.after)
+    yield from map(_chunk, events)
+
+
+def _chunk(events: list[Event]) -> bytes:
+    return b"".join(map(_frame, events)) or b": heartbeat\n\n"
+
+
+def _frame(event: Event) -> bytes:
+    name = b"" if event.kind == "entry" else b"event: %s\n" % event.kind.encode()
+    place = b"" if event.version is None else b"id: %d\n" % event.version
+    return b"%s%sdata: %s\n\n" % (name, place, event.data)
