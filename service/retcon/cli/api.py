@@ -3,7 +3,7 @@ import socket
 import click
 
 from retcon.cli import options
-from retcon.runtime.http_server import serve_http
+from retcon.runtime.http_server import exit_unless_usable, serve_http
 from retcon.runtime.listener import address_of, listen
 from retcon.runtime.logs import configure_logging
 
@@ -19,6 +19,7 @@ def api(host: str, port: int, workers: int, log_level: str, socket_fd: int | Non
     settings = options.read_settings_of_a_part()
     configure_logging(log_level)
     if socket_fd is None:
+        exit_unless_usable(settings)
         listener = listen(host, port)
         click.echo(f"The API listens on {address_of(listener)}")
     else:
