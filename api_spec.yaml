@@ -353,6 +353,77 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/Nothing'
+  /v1/encounters/{id}/combatants/{combatant}/options:
+    get:
+      operationId: get_options
+      tags:
+      - Encounters
+      summary: List what a combatant may do now, why not the rest, and each attack's odds
+      description: 'Nothing is rolled or written. A player may ask about their own combatants and open ones.
+
+
+        Who may: Any credential.'
+      security:
+      - bearer: []
+      - ticket: []
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: combatant
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: target
+        in: query
+        required: false
+        schema:
+          description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
+          type: string
+          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
+      - name: distance
+        in: query
+        required: false
+        schema:
+          type: number
+          minimum: 0
+          maximum: 1000000000
+      - name: unit
+        in: query
+        required: false
+        schema:
+          enum:
+          - ft
+          - m
+          default: ft
+      - name: modifier
+        in: query
+        required: false
+        schema:
+          type: integer
+          minimum: -100000
+          maximum: 100000
+          default: 0
+      - name: unseen
+        in: query
+        required: false
+        schema:
+          type: boolean
+          default: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Options'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /v1/encounters/{id}/log:
     get:
       operationId: get_log
@@ -2677,6 +2748,34 @@ components:
           default: []
       required:
       - type
+    Defended:
+      title: Defended
+      description: An attack's odds against one defence. `parts` add up to the defender's `bonus`.
+      type: object
+      properties:
+        defense:
+          type: string
+        bonus:
+          type: integer
+        parts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Modifier'
+        chance:
+          description: The exact chance to hit.
+          type: number
+          minimum: 0
+          maximum: 1
+        damage:
+          anyOf:
+          - $ref: '#/components/schemas/Spread'
+          - type: 'null'
+      required:
+      - defense
+      - bonus
+      - parts
+      - chance
+      - damage
     Defense:
       title: Defense
       description: A row of the defence chart. A passive defence is hit to no effect; an active one keeps the attack off.
@@ -4575,6 +4674,88 @@ components:
       properties: {}
       required: []
       additionalProperties: false
+    Odds:
+      title: Odds
+      description: 'An attack''s odds as the fight stands. `parts` add up to the `target_number` (heroic) or the `bonus` (opposed).
+
+
+        What depends on the target is null unless the viewer sees the target whole; `parts` are then the attacker''s alone.
+
+        In the opposed rules, `chance` and `damage` are those of an attack that is not defended.'
+      type: object
+      properties:
+        effect:
+          enum:
+          - damage
+          - entangle
+          - parlay
+          - touch
+        parts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Modifier'
+        target_number:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          default: null
+        bonus:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          default: null
+        chance:
+          anyOf:
+          - description: The exact chance to hit.
+            type: number
+            minimum: 0
+            maximum: 1
+          - type: 'null'
+          default: null
+        dice:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        track:
+          anyOf:
+          - enum:
+            - fatigue
+            - hp
+            - wp
+          - type: 'null'
+          default: null
+        rolled:
+          anyOf:
+          - $ref: '#/components/schemas/Spread'
+          - type: 'null'
+          default: null
+        damage:
+          anyOf:
+          - $ref: '#/components/schemas/Spread'
+          - type: 'null'
+          default: null
+        defenses:
+          anyOf:
+          - description: Each that is open to the target.
+            type: array
+            items:
+              $ref: '#/components/schemas/Defended'
+          - type: 'null'
+          default: null
+        reaction:
+          anyOf:
+          - $ref: '#/components/schemas/Defended'
+          - type: 'null'
+          default: null
+        carried:
+          anyOf:
+          - $ref: '#/components/schemas/Odds'
+          - type: 'null'
+          default: null
+      required:
+      - effect
+      - parts
     OpposedAct:
       title: OpposedAct
       description: Talk, spend a Free Action, or spend the turn on something that is no attack.
@@ -4993,6 +5174,51 @@ components:
       - id
       - hp
       additionalProperties: false
+    Option:
+      title: Option
+      description: A command, ready to send. With no `target` asked for, an attack lacks just that field.
+      type: object
+      properties:
+        label:
+          type: string
+        command:
+          type: object
+        odds:
+          anyOf:
+          - $ref: '#/components/schemas/Odds'
+          - type: 'null'
+          default: null
+      required:
+      - label
+      - command
+    Options:
+      title: Options
+      description: What a combatant may do at this `version`, through the credential that asked.
+      type: object
+      properties:
+        combatant:
+          type: string
+        target:
+          anyOf:
+          - type: string
+          - type: 'null'
+        version:
+          type: integer
+        offered:
+          type: array
+          items:
+            $ref: '#/components/schemas/Option'
+        withheld:
+          description: The rest, each with the refusal that it would get.
+          type: array
+          items:
+            $ref: '#/components/schemas/Withheld'
+      required:
+      - combatant
+      - target
+      - version
+      - offered
+      - withheld
     Outcome:
       title: Outcome
       type: object
@@ -6251,6 +6477,24 @@ components:
       - track
       - taken
       additionalProperties: false
+    Spread:
+      title: Spread
+      type: object
+      properties:
+        min:
+          type: integer
+        max:
+          type: integer
+        mean:
+          type: number
+        exact:
+          description: False where the dice are too many to count, and `mean` is close.
+          type: boolean
+          default: true
+      required:
+      - min
+      - max
+      - mean
     StarterDefenseChart:
       title: StarterDefenseChart
       description: The starter defence chart, which is Retcon's own.
@@ -6831,6 +7075,65 @@ components:
             $ref: '#/components/schemas/Weapon'
       required:
       - weapons
+    Withheld:
+      title: Withheld
+      description: A command that would be refused, with the problem's `code` and `detail`.
+      type: object
+      properties:
+        label:
+          type: string
+        command:
+          type: object
+        odds:
+          anyOf:
+          - $ref: '#/components/schemas/Odds'
+          - type: 'null'
+          default: null
+        code:
+          enum:
+          - already_spent
+          - awaiting_response
+          - bad_log
+          - bad_roll
+          - cannot_act
+          - defend_only
+          - dispute_closed
+          - duplicate_combatant
+          - encounter_ended
+          - forbidden
+          - idempotency_mismatch
+          - internal_error
+          - invalid
+          - job_interrupted
+          - limit_reached
+          - malformed
+          - method_not_allowed
+          - no_free_action
+          - no_such_prompt
+          - no_worker
+          - nobody_can_act
+          - not_found
+          - not_on_timeline
+          - not_your_turn
+          - nothing_to_redo
+          - nothing_to_undo
+          - out_of_range
+          - rate_limited
+          - sealed
+          - store_unavailable
+          - too_heavy
+          - too_large
+          - unauthorized
+          - unknown_combatant
+          - unknown_weapon
+          - version_conflict
+        detail:
+          type: string
+      required:
+      - label
+      - command
+      - code
+      - detail
     Written:
       title: Written
       type: object

@@ -14,10 +14,14 @@ def ask(ruling: AnyRuling, prompt: Prompt, attack: Attack | None = None, reactio
     if reaction == "ask":
         ruling.emit(PromptOpened(prompt.combatant, prompt, attack))
         return None
-    if reaction not in prompt.options[:-1]:
-        return prompt.options[-1]
-    ruling.emit(PromptAnswered(prompt.combatant, prompt.id, reaction, standing=True))
-    return reaction
+    choice = standing_answer(prompt.options, reaction)
+    if choice != prompt.options[-1]:
+        ruling.emit(PromptAnswered(prompt.combatant, prompt.id, choice, standing=True))
+    return choice
+
+
+def standing_answer(options: tuple[str, ...], reaction: str) -> str:
+    return reaction if reaction in options else options[-1]
 
 
 def respond(ruling: AnyRuling, command: Respond) -> None:

@@ -9,6 +9,7 @@ from .commands import Command, shared_commands
 from .dice import Roll
 from .events import shared_events
 from .events.base import AnyFight, Event
+from .odds import Oddsmaker
 from .reference import Table
 from .refusal import Fault
 from .sheets import Settings, Sheet
@@ -64,6 +65,7 @@ class Ruleset:
     attack_rolls: Callable[[Any], Iterable[Roll]]
     strike: Hook  # Resolve an attack's present target, or open a prompt about it.
     questions: Mapping[str, Question]
+    oddsmaker: Oddsmaker
 
     may_rise: Callable[[Any], bool] = lambda combatant: False  # Whether someone who is down still gets their turns.
     turn_rolls: Callable[[Any, Any], Iterable[Roll]] = lambda fight, combatant: ()

@@ -24,8 +24,12 @@ def reduce(ruling: AnyRuling, target: Combatant, damage: int, modifiers: list[Mo
     if not damage or not any(modifier.value for modifier in modifiers):
         return damage
     parts = tuple(part for part in at_least(0, damage, modifiers) if part.value)
-    ruling.emit(DamageReduced(target.id, damage, damage + total(parts), parts))
-    return damage + total(parts)
+    ruling.emit(DamageReduced(target.id, damage, left := reduced(damage, modifiers), parts))
+    return left
+
+
+def reduced(damage: int, modifiers: list[Modifier]) -> int:
+    return damage and damage + total(at_least(0, damage, modifiers))
 
 
 def layer(target: Combatant, name: str) -> list[Modifier]:

@@ -7,6 +7,7 @@ from ..ruleset import Question, Ruleset
 from . import actions, attack, damage, health, tables, turn_start, weapons
 from .commands import HeroicAct, HeroicDeclareAttack
 from .events import EVENTS
+from .odds import ODDSMAKER
 from .reference import TABLES
 from .sheet import HeroicSettings, HeroicSheet, Reaction, sheet_faults
 from .state import HeroicAttack, HeroicFight
@@ -53,6 +54,7 @@ HEROIC = Ruleset(
         "roll_with": Question(attack.rolls_after_roll_with, attack.answer_roll_with),
         "push_on": Question(turn_start.push_rolls, turn_start.answer_push_on),
     },
+    oddsmaker=ODDSMAKER,
     may_rise=turn_start.may_push_on,
     turn_rolls=lambda fight, hero: [turn_start.stay_awake_roll(fight, hero)],
     before_settling=health.drop_what_has_lapsed,

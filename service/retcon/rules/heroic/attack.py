@@ -58,6 +58,10 @@ def answer_roll_with(ruling: HeroicRuling, prompt: Prompt, attack: HeroicAttack 
         _entangle(ruling, attack)
 
 
+def effect_of(attack: HeroicAttack, strike: Strike) -> Literal["touch", "entangle", "damage"]:
+    return "touch" if attack.touch else "entangle" if strike.type == "entangle" else "damage"
+
+
 def effect_modifiers(attack: HeroicAttack, strike: Strike, shown: int) -> list[Modifier]:
     """What comes off the dice of a blow or an entangle: the penalty, and then any halving."""
     parts = at_least(0, shown, [Modifier("penalty", -attack.penalty)])
@@ -91,8 +95,7 @@ def _hits(ruling: HeroicRuling, attack: HeroicAttack, strike: Strike, name: str)
     parts = target_number(fight, attack, present, strike)
     worst = max(ruling.roll_under(roll, parts).total for roll in _hit_rolls(attack, present, name))
     who = attack.attacker, present.target, attack.weapon
-    effect: Literal["touch", "entangle", "damage"]
-    effect = "touch" if attack.touch else "entangle" if strike.type == "entangle" else "damage"
+    effect = effect_of(attack, strike)
     if worst <= total(parts):
         ruling.emit(AttackHit(*who, effect))
         return True

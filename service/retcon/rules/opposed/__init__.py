@@ -6,6 +6,7 @@ from ..commands import ApplyDamage, BreakFree, SetDodge
 from ..ruleset import Question, Ruleset
 from . import actions, attack, state
 from .commands import OpposedAct, OpposedDeclareAttack
+from .odds import ODDSMAKER
 from .sheet import Bonuses, OpposedSettings, OpposedSheet, Reaction, sheet_faults
 from .telling import TELLERS
 
@@ -35,5 +36,6 @@ OPPOSED = Ruleset(
     attack_rolls=attack.attack_rolls,
     strike=attack.strike,
     questions={"defend": Question(attack.rolls_after_defend, attack.answer_defend)},
+    oddsmaker=ODDSMAKER,
     round_ends=actions.renew_free_actions,
 )

@@ -6,7 +6,7 @@ from .commands import OpposedDeclareAttack
 from .sheet import UNARMED, Armament, OpposedSettings, unknown_weapon
 from .state import Fighter, OpposedAim, OpposedAttack
 
-_MANOEUVRES = ("disarm", "entangle")
+MANOEUVRES = ("disarm", "entangle")
 
 
 def armament_named(fighter: Fighter, command: OpposedDeclareAttack, settings: OpposedSettings) -> tuple[str, Armament]:
@@ -35,7 +35,7 @@ def aim(fighter: Fighter, command: OpposedDeclareAttack, settings: OpposedSettin
         kind=armament.kind,
         dice=armament.damage,
         penetration=armament.penetration,
-        parlay=command.parlay and (find(command.parlay, _MANOEUVRES) or command.parlay),
+        parlay=command.parlay and (find(command.parlay, MANOEUVRES) or command.parlay),
     )
 
 

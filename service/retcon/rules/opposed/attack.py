@@ -10,8 +10,7 @@ from ..dice import Roll
 from ..events.blows import AttackHit, AttackMissed
 from ..notation import D20, read_dice
 from ..prompts import ask
-from ..ruling import half
-from ..state import Context, Modifier, Prompt
+from ..state import Context, Prompt
 from ..tracks import hurt, reduce, track_of
 from ..turns import spend
 from . import contest
@@ -82,7 +81,7 @@ def _exchange(ruling: OpposedRuling, attack: OpposedAttack, defense: str) -> Non
     if defense != NO_DEFENSE:
         rolled = ruling.roll(defense_roll, contest.defense_modifiers(target, attack, defense))
         stopped = contest.stops(Throw(rolled.total, contest.is_critical(target, rolled.faces[0])), hit)
-    if stopped and defense != "tumble":
+    if stopped and contest.avoids(defense):
         ruling.emit(AttackMissed(*blow, cause="defended", defense=defense))
         return
     ruling.emit(AttackHit(*blow, critical=hit.critical, non_vital=defense == "tumble"))
@@ -92,7 +91,7 @@ def _exchange(ruling: OpposedRuling, attack: OpposedAttack, defense: str) -> Non
     damage = ruling.roll(damage_roll, lambda shown: contest.damage_modifiers(attacker, attack, hit.critical, shown))
     left = reduce(ruling, target, damage.total, contest.protection(target, contest.penetration(attacker, attack)))
     if stopped:
-        left = reduce(ruling, target, left, [Modifier("tumble", half(left) - left)])
+        left = reduce(ruling, target, left, contest.tumbling(left))
     hurt(ruling, target, "hp", left, attacker.id)
     settle(ruling, target)
 

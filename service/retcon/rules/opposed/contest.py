@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..ruling import at_least
+from ..ruling import at_least, half
 from ..state import Modifier
 from ..tracks import layer
 from .state import Fighter, OpposedAim, OpposedAttack
@@ -64,6 +64,15 @@ def defense_modifiers(target: Fighter, attack: OpposedAttack, defense: str) -> l
 def stops(defense: Throw, attack: Throw) -> bool:
     """A tie goes to the defender, and only a critical stops a critical."""
     return defense.total >= attack.total and (defense.critical or not attack.critical)
+
+
+def avoids(defense: str) -> bool:
+    """A tumble never avoids the blow."""
+    return defense != "tumble"
+
+
+def tumbling(damage: int) -> list[Modifier]:
+    return [Modifier("tumble", half(damage) - damage)]
 
 
 def damage_modifiers(attacker: Fighter, attack: OpposedAttack, critical: bool, shown: int) -> list[Modifier]:

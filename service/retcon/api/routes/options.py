@@ -1,0 +1,24 @@
+"""Options and odds."""
+
+from flask import Response
+
+from retcon.app.options import Options, options_of
+from retcon.rules.options import Sighting
+
+from ..answers import answer, tagged
+from ..call import Call
+from ..route import Routes
+
+routes = Routes("Encounters")
+
+
+@routes.add(
+    "GET", "/v1/encounters/{id}/combatants/{combatant}/options", need="read", query=Sighting, answers={200: Options}
+)
+def get_options(call: Call, combatant: str) -> Response:
+    """List what a combatant may do now, why not the rest, and each attack's odds.
+
+    Nothing is rolled or written. A player may ask about their own combatants and open ones.
+    """
+    head = call.head()
+    return tagged(answer(options_of(head, call.credential, combatant, call.query(Sighting))), head)
