@@ -30,8 +30,8 @@ class Settings:
             queue_url=given.get("RETCON_QUEUE_URL"),
             api_key=given.get("RETCON_API_KEY"),
             metrics_token=given.get("RETCON_METRICS_TOKEN"),
-            rate_limit=_number(given, "RETCON_RATE_LIMIT", 1_000_000),
-            wait_replicas=_number(given, "RETCON_WAIT_REPLICAS", 100) or 0,
+            rate_limit=_count(given, "RETCON_RATE_LIMIT", 0) if "RETCON_RATE_LIMIT" in given else None,
+            wait_replicas=_count(given, "RETCON_WAIT_REPLICAS", cls.wait_replicas),
             cors_origins=tuple(origin.rstrip("/") for origin in origins),
             stream_limit=_count(given, "RETCON_STREAM_LIMIT", cls.stream_limit),
         )
@@ -41,12 +41,4 @@ def _count(given: Mapping[str, str], name: str, default: int) -> int:
     text = given.get(name, str(default))
     if not (text.isascii() and text.isdigit()):
         raise SettingsError(f"{name} must be a whole number, 0 or more, not {text!r}.")
-    return int(text)
-
-
-def _number(given: Mapping[str, str], name: str, most: int) -> int | None:
-    if (text := given.get(name)) is None:
-        return None
-    if not (text.isdecimal() and len(text) < 10 and int(text) <= most):
-        raise SettingsError(f"{name} must be a whole number from 0 to {most}.")
     return int(text)

@@ -54,6 +54,9 @@ class InlineQueue:
     def holds(self, lane, job):
         return job in self.waiting
 
+    def length(self, lane):
+        return len(self.waiting)
+
     def unmanned(self):
         return []
 

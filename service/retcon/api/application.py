@@ -10,6 +10,8 @@ from retcon.settings import Settings
 from .call import Call
 from .cors import allow_origins
 from .docs import serve_docs
+from .metrics import Metrics
+from .observing import Observed
 from .problems import answer_errors_with_problems
 from .route import Route
 from .routes import ROUTES
@@ -23,6 +25,9 @@ def create_app(service: Service, settings: Settings) -> Flask:
         app.add_url_rule(rule, route.handler.__name__, _view(service, route), methods=[route.method])
     serve_docs(app)
     answer_errors_with_problems(app)
+    metrics = Metrics(service)
+    metrics.serve(app, settings.metrics_token)
+    app.wsgi_app = Observed(app.wsgi_app, metrics)  # type: ignore[method-assign]
 
     @app.after_request
     def add_headers(response: Response) -> Response:
@@ -42,6 +47,9 @@ def _view(service: Service, route: Route) -> Callable[..., Response]:
             # With an encounter, the need is checked once it is found, so that a stranger learns nothing of it.
             if not call.encounter:
                 credential.require(route.need)
-        return route.handler(call, **parts)
+        response = route.handler(call, **parts)
+        if route.method == "DELETE":
+            service.store.confirm(call.encounter)  # A failover must not bring back what was revoked or erased.
+        return response
 
     return view

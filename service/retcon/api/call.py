@@ -47,6 +47,7 @@ class Call:
             raise Refusal("unauthorized", "This credential is not known, or has been revoked.")
         if not credential.read_only and self.bearer not in self.request.headers.get("Authorization", ""):
             raise Refusal("unauthorized", "URLs are kept in logs and histories, so only a ticket is taken in one.")
+        self.service.rate_limit.admit(credential)
         return credential
 
     def head(self, *, fresh: bool = True) -> Projection:

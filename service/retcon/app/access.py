@@ -43,6 +43,11 @@ class Credential(Struct, frozen=True, kw_only=True):
         return self.role in ("integration", "gm")
 
     @property
+    def account(self) -> str:
+        """What its limits are counted under. A ticket has its own, so that a shared link cannot starve its token."""
+        return f"{self.id}:ticket" if self.read_only else self.id
+
+    @property
     def seat(self) -> Seat:
         return GM if self.sees_all else Seat(frozenset(self.combatants))
 

@@ -9,20 +9,26 @@ from redis import Redis
 
 from retcon.rules.refusal import Refusal
 from retcon_events.layout import key
+from retcon_events.store import LogStore
 
 from .intent import REPEAT_SECONDS, Intent
 from .projection import Projection
 
 
 class Once:
-    def __init__(self, redis: Redis) -> None:
-        self._redis = redis
+    def __init__(self, redis: Redis, store: LogStore) -> None:
+        self._redis, self._store = redis, store
 
     def do(self, head: Projection, intent: Intent, write: Callable[[bytes], None]) -> bytes:
         """Call `write` with 32 secret bytes, and return them. A repeat gets the same bytes, and writes nothing.
 
         Twins in flight may both call `write`, so it must derive its record's id from the bytes.
         """
+        entropy = self._do(head, intent, write)
+        self._store.confirm(head.id)
+        return entropy
+
+    def _do(self, head: Projection, intent: Intent, write: Callable[[bytes], None]) -> bytes:
         repeat, nonce = intent.repeat, secrets.token_hex(16)
         if repeat is None:
             intent.require_current(head)

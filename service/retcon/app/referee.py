@@ -1,6 +1,5 @@
 """Taking a command: decide it on the newest state, and append what happened."""
 
-import threading
 from collections.abc import Callable
 from typing import Any
 from weakref import WeakValueDictionary
@@ -20,6 +19,7 @@ from .ledger import Ledger, prepare, span_in
 from .moments import Moment
 from .projection import Projection
 from .projector import Projector
+from .turnstile import Turnstile
 
 Judge = Callable[[Projection], tuple[Draft, AnyFight]]
 
@@ -29,7 +29,7 @@ class Referee:
 
     def __init__(self, store: LogStore, projector: Projector, ledger: Ledger, history: History) -> None:
         self._store, self._projector, self._ledger, self._history = store, projector, ledger, history
-        self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[str, Turnstile] = WeakValueDictionary()
 
     def command(self, known: Projection, intent: Intent, document: Any) -> Moment:
         credential = intent.credential
@@ -56,7 +56,7 @@ class Referee:
 
     def _write(self, encounter: str, intent: Intent, judge: Judge) -> Moment:
         # The store settles every race. The lock only keeps this process from racing itself, which wastes its time.
-        with self._locks.setdefault(encounter, threading.Lock()):
+        with self._locks.setdefault(encounter, Turnstile()):
             outcome = self._append(self._projector.recent(encounter), intent, judge)
         if isinstance(outcome, Moment):
             return outcome

@@ -3,22 +3,31 @@
 import re
 import secrets
 import time
+from contextlib import suppress
 from typing import IO, Any
 
+from retcon.rules.refusal import Refusal
+from retcon_events.connection import UNAVAILABLE
 from retcon_events.entries import EMPTY
 
 from ..access import Credential, no_such
 from ..intent import Intent
 from ..projection import Projection
+from ..tracing import request_id
+from .backlog import Place, places_of
 from .job import Job, Kind, Standing
-from .queue import JobQueue
-from .records import JobRecords
+from .queue import LANES, JobQueue
+from .records import JobRecords, chunks_in
 from .runner import INTERRUPTED, Runner
 
 _ID = re.compile(r"[0-9a-f]{32}")
 
 # Time for a worker that has just taken a job off the queue to say so.
-_HANDOVER_SECONDS = 0.25
+_HANDOVER_SECONDS = (0.02, 0.2, 0.8)
+
+# Time for an upload to reach the store, in which its job has a place in the backlog but no record.
+_UPLOADING_SECONDS = 120
+_SWEPT_AT_ONCE = 4
 
 
 class JobDesk:
@@ -33,7 +42,10 @@ class JobDesk:
         request: dict[str, Any],
         upload: IO[bytes] | None = None,
     ) -> Job:
-        """Queue a job, pinned to `head`. A repeat gets the first job, unless that was interrupted."""
+        """Queue a job, pinned to `head`. A repeat gets the first job, unless that was interrupted.
+
+        Then it is tried again, with the first one's pin: a retried undo must not take back what came in between.
+        """
         repeat = intent.repeat
         earlier = self._records.get(repeat.name) if repeat else None
         if repeat and earlier:
@@ -49,15 +61,18 @@ class JobDesk:
             kind=kind,
             credential=intent.credential,
             encounter=head.id if head else None,
-            pinned=head.head if head else EMPTY,
+            pinned=earlier.pinned if earlier else head.head if head else EMPTY,
             request=request,
             fingerprint=repeat.fingerprint if repeat else "",
+            chunks=chunks_in(upload) if upload else 0,
+            request_id=request_id.get(),
         )
+        self._take_a_place(job)
         if upload:
-            self._records.upload(job, upload)
-        standing = self._records.add(job, replacing=earlier is not None)
+            self._upload(job, upload)
+        standing = self._records.add(job, replacing=earlier)
         if standing.attempt == job.attempt:
-            self._queue.put(self._runner.lane(kind), job)
+            self._enqueue(job)
         elif repeat:
             self._records.discard(job)
             repeat.require_same(standing.fingerprint)
@@ -72,14 +87,13 @@ class JobDesk:
 
     def standing(self, job: Job) -> Standing:
         """How far it has come. If its worker has died, this ends it."""
-        for pause in (_HANDOVER_SECONDS, 0):
+        for pause in (*_HANDOVER_SECONDS, 0):
             if standing := self._records.standing(job):
                 return standing
-            if self._queue.holds(self._runner.lane(job.kind), job):
+            if any(self._queue.holds(lane, job) for lane in LANES):
                 return Standing("queued")
             time.sleep(pause)
-        self._records.finish(job, concluded := self._runner.conclude(job, INTERRUPTED))
-        return self._records.standing(job) or concluded
+        return self._give_up(job)
 
     def wait(self, job: Job, seconds: float) -> Standing:
         start = time.monotonic()
@@ -89,3 +103,44 @@ class JobDesk:
 
     def erase(self, encounter: str) -> None:
         self._records.erase(encounter)
+
+    def tally(self) -> dict[tuple[str, ...], int]:
+        return self._records.tally()
+
+    def _take_a_place(self, job: Job) -> None:
+        backlog, credential, place = self._records.backlog, job.credential, Place.of(job)
+        if backlog.enter(credential, place):
+            return
+        # A job whose worker died keeps its place until someone asks after it.
+        for old in backlog.oldest(credential, _SWEPT_AT_ONCE):
+            if self._is_over(old):
+                backlog.leave(credential, old)
+        if not backlog.enter(credential, place):
+            most = f"{places_of(credential)} unfinished jobs, of which an import counts as one for each 2 MiB"
+            raise Refusal("rate_limited", f"This credential may have {most}. Send this again when some have ended.")
+
+    def _is_over(self, place: Place) -> bool:
+        job = self._records.get(place.job)
+        if job is None or job.attempt != place.attempt:
+            return time.time() - place.since > _UPLOADING_SECONDS
+        return self.standing(job).finished
+
+    def _upload(self, job: Job, file: IO[bytes]) -> None:
+        try:
+            self._records.upload(job, file)
+        except UNAVAILABLE:
+            with suppress(*UNAVAILABLE):  # If it was this file that filled the store, that must not last.
+                self._records.discard(job)
+            raise
+
+    def _enqueue(self, job: Job) -> None:
+        try:
+            self._queue.put(self._runner.lane(job.kind), job)
+        except UNAVAILABLE:
+            # The queue may have taken it all the same. Ending it now makes the refusal true, and frees a repeat.
+            if self._give_up(job).error:
+                raise
+
+    def _give_up(self, job: Job) -> Standing:
+        self._records.finish(job, concluded := self._runner.conclude(job, INTERRUPTED))
+        return self._records.standing(job) or concluded

@@ -1,5 +1,6 @@
 """A job, and what it takes to do one."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -28,6 +29,8 @@ class Job(Struct, frozen=True, kw_only=True):
     pinned: Head
     request: dict[str, Any]
     fingerprint: str
+    chunks: int = 0  # Of its upload.
+    request_id: str = ""
 
 
 class Failure(Struct, frozen=True):
@@ -51,12 +54,34 @@ class Standing(Struct, frozen=True):
     def finished(self) -> bool:
         return self.status in ("succeeded", "failed")
 
+    @property
+    def outcome(self) -> str:
+        return self.error.code if self.error else self.status
+
+
+class Overran(Exception):
+    """The job has had all the time that its lane allows."""
+
 
 class Progress:
-    """The share of a job that is done. The job sets it, and the worker's heartbeat reports it."""
+    """The share of a job that is done. The job sets it, and the worker's heartbeat reports it.
 
-    def __init__(self) -> None:
-        self.share = 0.0
+    Once the job has used `seconds` of processor time, setting it raises `Overran`.
+    """
+
+    def __init__(self, seconds: float | None = None) -> None:
+        self._share = 0.0
+        self._deadline = None if seconds is None else time.thread_time() + seconds
+
+    @property
+    def share(self) -> float:
+        return self._share
+
+    @share.setter
+    def share(self, share: float) -> None:
+        if self._deadline is not None and time.thread_time() > self._deadline:
+            raise Overran
+        self._share = share
 
     def track(self, items: Iterable[T], count: int, start: float = 0.0, end: float = 1.0) -> Iterator[T]:
         for done, item in enumerate(items):

@@ -1,26 +1,36 @@
 """The queue, on RQ. It carries only the names of jobs, and may lose them: whoever waits for one will notice."""
 
+import logging
+import signal
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from contextvars import ContextVar
 from typing import Any, Protocol
 
 from redis import Redis
 from rq import Queue, SimpleWorker
+from rq.exceptions import StopRequested
 from rq.serializers import JSONSerializer
 
-from retcon_events.connection import connect
+from retcon_events.connection import UNAVAILABLE, connect
 
 from .heartbeat import heartbeat
 from .job import Job
 from .records import LEASE_SECONDS
+
+logger = logging.getLogger(__name__)
 
 # Each lane has its own workers, so that a long audit never makes an undo wait.
 LANES = ("quick", "slow")
 
 _JOB_SECONDS = 3600
 _WORKER_TTL = 30
+_BLOCK_SECONDS = 3
+_RETRY_SECONDS = 1.0
 
-Run = Callable[[str, str], None]
+# Takes a job's id, its attempt and the lane.
+Run = Callable[[str, str, str], None]
 
 _run: ContextVar[Run] = ContextVar("run")
 
@@ -31,6 +41,8 @@ class JobQueue(Protocol):
     def holds(self, lane: str, job: Job) -> bool:
         """Whether that attempt is still waiting for a worker."""
 
+    def length(self, lane: str) -> int: ...
+
     def unmanned(self) -> list[str]:
         """The lanes that have no worker."""
 
@@ -39,6 +51,20 @@ class JobQueue(Protocol):
 
 
 class _Worker(SimpleWorker):
+    told_to_stop = False
+
+    @property
+    def dequeue_timeout(self) -> int:
+        """Short, because a server that has gone silent is noticed only when a wait should have ended."""
+        return _BLOCK_SECONDS
+
+    @property
+    def connection_timeout(self) -> int:
+        return 2 * _BLOCK_SECONDS
+
+    def handle_warm_shutdown_request(self) -> None:
+        self.told_to_stop = True
+
     def subscribe(self) -> None:
         """We send workers no commands, and the thread that listens for them can hold up a shutdown for a minute."""
 
@@ -49,39 +75,59 @@ class RQQueue:
         self._queues = {lane: _queue(self._redis, lane) for lane in LANES}
 
     def put(self, lane: str, job: Job) -> None:
+        arguments, name = (job.id, job.attempt, lane), _name(lane, job)
         self._queues[lane].enqueue_call(
-            perform, (job.id, job.attempt), job_id=job.attempt, timeout=_JOB_SECONDS, result_ttl=0, failure_ttl=60
+            perform, arguments, job_id=name, timeout=_JOB_SECONDS, result_ttl=0, failure_ttl=60
         )
 
     def holds(self, lane: str, job: Job) -> bool:
-        return self._queues[lane].get_job_position(job.attempt) is not None
+        return self._queues[lane].get_job_position(_name(lane, job)) is not None
+
+    def length(self, lane: str) -> int:
+        return self._queues[lane].count
 
     def unmanned(self) -> list[str]:
         present: Any = self._redis.mget([_presence(lane) for lane in LANES])
         return [lane for lane, mark in zip(LANES, present, strict=True) if mark is None]
 
     def serve(self, run: Run, lane: str) -> None:
-        # RQ blocks on its connection for longer than our usual timeout allows.
-        patient = connect(self._url, timeout=_WORKER_TTL)
-        worker = _Worker([_queue(patient, lane)], connection=patient, serializer=JSONSerializer, worker_ttl=_WORKER_TTL)
-        worker.max_connection_wait_time = 1.0
         _run.set(run)
         # RQ lists a killed worker for minutes, so presence is told by a short lease of our own.
-        with heartbeat(lambda: self._redis.set(_presence(lane), b"", ex=LEASE_SECONDS)):
-            worker.work(logging_level="WARNING")
+        with heartbeat(lambda: self._redis.set(_presence(lane), b"", ex=LEASE_SECONDS)), suppress(StopRequested):
+            while not self._work_a_shift(lane):
+                time.sleep(_RETRY_SECONDS)
+
+    def _work_a_shift(self, lane: str) -> bool:
+        """Returns whether a signal ended it. RQ also quits when its server is full, demoted or slow to answer."""
+        worker = None
+        # RQ blocks on its connection for longer than our usual timeout allows.
+        with connect(self._url, timeout=2 * _BLOCK_SECONDS) as patient:
+            try:
+                queues = [_queue(patient, lane)]
+                worker = _Worker(queues, connection=patient, serializer=JSONSerializer, worker_ttl=_WORKER_TTL)
+                worker.max_connection_wait_time = _RETRY_SECONDS
+                worker.work(logging_level="WARNING")
+            except UNAVAILABLE as error:
+                logger.warning("The queue does not answer: %s", error)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)  # RQ's handler belongs to the worker that has quit.
+        return worker is not None and worker.told_to_stop
 
 
 def work(queue: JobQueue, run: Run, lane: str) -> None:
     queue.serve(run, lane)
 
 
-def perform(job_id: str, attempt: str) -> None:
+def perform(job_id: str, attempt: str, lane: str) -> None:
     """What RQ calls, by this name."""
-    _run.get()(job_id, attempt)
+    _run.get()(job_id, attempt, lane)
 
 
 def _queue(redis: Redis, lane: str) -> Queue:
     return Queue(f"retcon-{lane}", connection=redis, serializer=JSONSerializer)
+
+
+def _name(lane: str, job: Job) -> str:
+    return f"{job.attempt}-{lane}"
 
 
 def _presence(lane: str) -> str:

@@ -1,5 +1,6 @@
-"""What the store keeps about jobs. All of it expires."""
+"""What the store keeps about jobs. All of it expires, but for a tally."""
 
+import os
 import zlib
 from collections.abc import Iterator
 from typing import IO, Any
@@ -8,8 +9,10 @@ import msgspec
 from redis import Redis
 
 from retcon_events.layout import key
+from retcon_events.outages import CannotServe
 
 from ..intent import REPEAT_SECONDS
+from .backlog import Backlog, Place
 from .job import Job, Standing
 
 # A worker that has not been heard from for this long is given up for dead.
@@ -17,21 +20,36 @@ LEASE_SECONDS = 5
 
 _CHUNK = 512 * 1024
 _UPLOAD_SECONDS = 3600
+_TALLY = "retcon:tally"
+
+# Of two repeats that each would replace an interrupted attempt, only one may.
+_ADD = """
+local stored = redis.call('GET', KEYS[1])
+if stored and not string.find(stored, ARGV[2], 1, true) then
+  return stored
+end
+redis.call('SET', KEYS[1], ARGV[1], 'EX', ARGV[3])
+return ARGV[1]
+"""
+
+
+def chunks_in(file: IO[bytes]) -> int:
+    return -(-file.seek(0, os.SEEK_END) // _CHUNK)
 
 
 class JobRecords:
     def __init__(self, redis: Redis) -> None:
-        self._redis = redis
+        self._redis, self._add = redis, redis.register_script(_ADD)
+        self.backlog = Backlog(redis)
 
-    def add(self, job: Job, *, replacing: bool = False) -> Job:
-        """Record a job, unless one has its id. Returns the one that stands."""
+    def add(self, job: Job, *, replacing: Job | None = None) -> Job:
+        """Record a job, unless another than `replacing` has its id. Returns the one that stands."""
         self.renew(job, Standing("queued"))
         if job.encounter:
             self._redis.sadd(key(job.encounter, "jobs"), job.id)
             self._redis.expire(key(job.encounter, "jobs"), REPEAT_SECONDS)
-        stored = msgspec.json.encode(job)
-        earlier: Any = self._redis.set(_key(job.id, "job"), stored, nx=not replacing, get=True, ex=REPEAT_SECONDS)
-        return job if replacing or earlier is None else msgspec.json.decode(earlier, type=Job)
+        arguments: list[Any] = [msgspec.json.encode(job), f'"attempt":"{(replacing or job).attempt}"', REPEAT_SECONDS]
+        return msgspec.json.decode(self._add([_key(job.id, "job")], arguments), type=Job)
 
     def get(self, job_id: str) -> Job | None:
         stored: Any = self._redis.get(_key(job_id, "job"))
@@ -42,8 +60,17 @@ class JobRecords:
 
     def finish(self, job: Job, standing: Standing) -> None:
         """The first to say how an attempt ended has the last word."""
-        self._redis.set(_of(job, "end"), zlib.compress(msgspec.json.encode(standing), 1), nx=True, ex=REPEAT_SECONDS)
+        stored = zlib.compress(msgspec.json.encode(standing), 1)
+        first = self._redis.set(_of(job, "end"), stored, nx=True, ex=REPEAT_SECONDS)
         self._redis.delete(_of(job, "lease"), _of(job, "upload"))
+        self.backlog.leave(job.credential, Place.of(job))
+        if first:
+            self._redis.hincrby(_TALLY, f"{job.kind} {standing.outcome}")
+
+    def tally(self) -> dict[tuple[str, ...], int]:
+        """How many jobs have ended, by kind and outcome."""
+        counts: Any = self._redis.hgetall(_TALLY)
+        return {tuple(name.decode().split()): int(count) for name, count in counts.items()}
 
     def standing(self, job: Job) -> Standing | None:
         """Nothing, if the attempt has neither ended nor a lease."""
@@ -57,17 +84,21 @@ class JobRecords:
         """A file reaches the worker through the store, since they may share no disk."""
         file.seek(0)
         for index, chunk in enumerate(iter(lambda: file.read(_CHUNK), b"")):
-            self._redis.hset(_of(job, "upload"), str(index), zlib.compress(chunk, 1))
-            self._redis.expire(_of(job, "upload"), _UPLOAD_SECONDS)
+            with self._redis.pipeline(transaction=False) as pipeline:
+                pipeline.hset(_of(job, "upload"), str(index), zlib.compress(chunk, 1))
+                pipeline.expire(_of(job, "upload"), _UPLOAD_SECONDS)
+                pipeline.execute()
 
     def uploaded(self, job: Job) -> Iterator[bytes]:
-        chunks: Any = self._redis.hlen(_of(job, "upload"))
-        for index in range(chunks):
+        for index in range(job.chunks):
             chunk: Any = self._redis.hget(_of(job, "upload"), str(index))
-            yield zlib.decompress(chunk) if chunk else b""
+            if chunk is None:
+                raise CannotServe("The upload has expired, or was lost in a failover.")  # The file is not to blame.
+            yield zlib.decompress(chunk)
 
     def discard(self, job: Job) -> None:
         self._redis.delete(*(_of(job, part) for part in ("end", "lease", "upload")))
+        self.backlog.leave(job.credential, Place.of(job))
 
     def erase(self, encounter: str) -> None:
         """Results hold an encounter's state, so they go with it."""
