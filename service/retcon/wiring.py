@@ -27,14 +27,23 @@ from .app.push.feed import Feeds
 from .app.push.streams import Streams
 from .app.rate_limit import RateLimit
 from .app.referee import Referee
+from .app.report.reporter import Reporter
 from .app.revisions import Revisions
 from .app.service import Service
 from .app.snapshots import Snapshots
 from .app.tokens import Tokens
+from .app.webhooks.courier import Courier
+from .app.webhooks.desk import Webhooks
+from .app.webhooks.errands import Errands
+from .app.webhooks.post import Post
+from .app.webhooks.shelf import Shelf
+from .app.webhooks.targets import Resolve, Targets, resolve_by_dns
 from .settings import Settings, SettingsError
 
 
-def build(settings: Settings, *, redis: Redis | None = None, queue: JobQueue | None = None) -> Service:
+def build(
+    settings: Settings, *, redis: Redis | None = None, queue: JobQueue | None = None, resolve: Resolve = resolve_by_dns
+) -> Service:
     """Call this in each process, after any fork. `redis` and `queue` stand in for those that the settings name."""
     redis = redis or connect(_store_url(settings))
     queue = queue or RQQueue(_queue_url(settings))
@@ -49,6 +58,8 @@ def build(settings: Settings, *, redis: Redis | None = None, queue: JobQueue | N
     docket, revisions = Docket(redis), Revisions(store)
     disputes = Disputes(docket, store, history, revisions, once, subscriptions)
     feeds = Feeds(store, projector, history, disputes)
+    shelf, targets = Shelf(redis), Targets(settings.webhook_targets, resolve)
+    errands = Errands(shelf, Post(targets, settings.webhook_redirects), keys, projector, history, disputes)
     corrections = Corrections(store, projector, ledger, history, disputes)
     copies = Copies(store, projector, history, directory, records, docket)
     auditor = Auditor(redis, store, projector, snapshots)
@@ -76,7 +87,10 @@ def build(settings: Settings, *, redis: Redis | None = None, queue: JobQueue | N
         referee=Referee(store, projector, ledger, history),
         history=history,
         streams=Streams(feeds, subscriptions, tokens, keys, settings.stream_limit),
+        webhooks=Webhooks(shelf, targets, disputes, once, subscriptions),
+        courier=Courier(shelf, errands, subscriptions),
         disputes=disputes,
+        reporter=Reporter(store, history, revisions),
         copies=copies,
         auditor=auditor,
         queue=queue,

@@ -35,6 +35,7 @@ class Route:
     body: Any = None
     examples: Mapping[str, Any] = field(default_factory=dict)
     query: Any = None
+    also: Content | None = None  # Another form of the answer 200, for those who ask for it.
 
 
 class Routes(list[Route]):

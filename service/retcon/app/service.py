@@ -20,7 +20,10 @@ from .projector import Projector
 from .push.streams import Streams
 from .rate_limit import RateLimit
 from .referee import Referee
+from .report.reporter import Reporter
 from .tokens import Tokens
+from .webhooks.courier import Courier
+from .webhooks.desk import Webhooks
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +39,10 @@ class Service:
     referee: Referee
     history: History
     streams: Streams
+    webhooks: Webhooks
+    courier: Courier
     disputes: Disputes
+    reporter: Reporter
     copies: Copies
     auditor: Auditor
     queue: JobQueue

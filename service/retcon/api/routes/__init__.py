@@ -1,9 +1,9 @@
 """Every route of the API."""
 
-from . import credentials, disputes, encounters, health, jobs, log, options, rosters, rulesets, stream
+from . import credentials, disputes, encounters, health, jobs, log, options, report, rosters, rulesets, stream, webhooks
 
 ROUTES = [
     route
-    for module in (encounters, options, log, stream, jobs, disputes, credentials, rosters, rulesets, health)
+    for module in (encounters, options, log, report, stream, jobs, disputes, credentials, rosters, rulesets, health)
     for route in module.routes
 ]

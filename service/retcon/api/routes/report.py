@@ -1,0 +1,37 @@
+"""The report for review."""
+
+from typing import Annotated, Literal
+
+from flask import Response
+from msgspec import Meta
+
+from retcon.app.report.shapes import Report
+from retcon.app.report.spreadsheet import as_csv
+from retcon.rules.fields import Given
+
+from ..answers import answer, tagged
+from ..call import Call
+from ..route import Content, Routes
+
+routes = Routes("The log")
+
+_CSV = Content("text/csv", "One table. Its `record` column is `round`, `total`, `undo`, `redo` or `retcon`.")
+
+
+class ReportFormat(Given, frozen=True, kw_only=True):
+    format: Annotated[Literal["json", "csv"], Meta(description="By `Accept`, if left out.")] | None = None
+
+
+@routes.add("GET", "/v1/encounters/{id}/report", need="inspect", query=ReportFormat, answers={200: Report}, also=_CSV)
+def get_report(call: Call) -> Response:
+    """Read each combatant's attacks, hits, damage and luck, by round, with the corrections that were made."""
+    head = call.head()
+    asked, report = call.query(ReportFormat).format, call.service.reporter.report(head)
+    accepted = call.request.accept_mimetypes.best_match(["application/json", "text/csv", "text/csv; charset=utf-8"])
+    if asked == "csv" or (asked is None and "csv" in (accepted or "")):
+        response = Response(as_csv(report), content_type="text/csv; charset=utf-8")
+        response.headers["Content-Disposition"] = f'attachment; filename="retcon-{head.id}-report.csv"'
+    else:
+        response = answer(report)
+    response.vary.add("Accept")
+    return tagged(response, head)

@@ -1,0 +1,61 @@
+"""What a report holds."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import astuple
+
+from retcon_events.entries import Author
+
+
+class Figures(Struct, frozen=True, gc=False):
+    """Each target of an area counts as an attack, and so does a carrier's entangle. Damage is after armour."""
+
+    attacks: int = 0
+    hits: int = 0
+    expected_hits: Annotated[float, Meta(description="The sum of each attack's chance, as it stood at the roll.")] = 0
+    luck: Annotated[float, Meta(description="`hits` less `expected_hits`.")] = 0
+    damage_dealt: int = 0
+    damage_taken: int = 0
+    wounds_taken: Annotated[int, Meta(description="What fell on `wp`, by a blow's own track or spilt from `hp`.")] = 0
+    damage_luck: Annotated[float, Meta(description="What their damage dice showed, less those dice's mean.")] = 0
+
+    def __add__(self, other: "Figures") -> "Figures":
+        # No chance has more than four decimals, so rounding takes off only the error of floating point.
+        return Figures(*(round(one + two, 4) for one, two in zip(astuple(self), astuple(other), strict=True)))
+
+
+class RoundFigures(Figures, frozen=True, kw_only=True):
+    round: int
+
+
+class Performance(Struct, frozen=True):
+    """`rounds` holds those in which the combatant attacked or took damage. Round 0 is before the first."""
+
+    id: str
+    name: str
+    side: str | None
+    total: Figures
+    rounds: list[RoundFigures]
+
+
+class Correction(Struct, frozen=True, kw_only=True):
+    version: int
+    kind: Literal["undo", "redo", "retcon"]
+    at: str
+    by: Author
+    summary: str
+    reason: str | None
+    disputes: Annotated[tuple[str, ...], Meta(description="Those that it closed.")]
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    """`combatants` counts the timeline in force. `corrections` lists all that were ever made, in order."""
+
+    id: str
+    name: str
+    ruleset: str
+    version: int
+    rounds: int
+    combatants: list[Performance]
+    corrections: list[Correction]
