@@ -7,10 +7,31 @@ info:
     can be undone or amended.
 
 
-    Errors are RFC 9457 problem documents with a stable `code`. A refused request writes nothing. A job''s route waits up
-    to 5 seconds and answers 200 with the finished job, or with the job''s own problem; otherwise it answers 202 with `Location`.
+    - **Credentials.** An integration key starts encounters and makes tokens for their GMs, players and spectators. Each token
+    comes with a read-only ticket, the only credential that is taken in a URL.
+
+    - **Errors** are RFC 9457 problem documents with a stable `code`. A refused request writes nothing.
+
+    - **Jobs.** A job''s route waits up to 5 seconds, and answers 200 with the finished job, or with the job''s own problem.
+    Otherwise it answers 202 with `Location`.
+
+    - **Growth.** A request with an unknown field is refused. Answers may gain fields and event types, so pass over those
+    that you do not know.
 
     '
+servers:
+- url: /
+  description: The service that this document came from.
+tags:
+- name: Encounters
+- name: The log
+- name: Push
+- name: Jobs
+- name: Disputes
+- name: Credentials
+- name: Rosters
+- name: Rulesets
+- name: Health
 paths:
   /v1/encounters:
     post:
@@ -23,30 +44,12 @@ paths:
       - bearer: []
       parameters:
       - $ref: '#/components/parameters/Idempotency-Key'
-      responses:
-        '201':
-          description: Created
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Written'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              anyOf:
-              - $ref: '#/components/schemas/NewHeroicEncounter'
-              - $ref: '#/components/schemas/NewOpposedEncounter'
-              discriminator:
-                propertyName: ruleset
-                mapping:
-                  heroic: '#/components/schemas/NewHeroicEncounter'
-                  opposed: '#/components/schemas/NewOpposedEncounter'
+              $ref: '#/components/schemas/NewEncounter'
             examples:
               heroic:
                 value:
@@ -83,6 +86,38 @@ paths:
                   - id: orc
                     hp: 24
                     armor: 3
+      responses:
+        '201':
+          description: Created
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
     get:
       operationId: list_encounters
       tags:
@@ -95,6 +130,7 @@ paths:
       - name: external_id
         in: query
         required: false
+        description: Only those with this id of yours.
         schema:
           type: string
           maxLength: 200
@@ -102,13 +138,14 @@ paths:
       - name: after
         in: query
         required: false
+        description: The `next` of a page.
         schema:
-          description: the `next` of a page.
           type: string
           pattern: ^[0-9]{13}-[0-9a-f]{24}$
       - name: limit
         in: query
         required: false
+        description: The most that one page holds.
         schema:
           type: integer
           minimum: 1
@@ -117,14 +154,25 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/EncounterPage'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/encounters/{id}:
     get:
       operationId: get_state
@@ -139,27 +187,43 @@ paths:
       - name: id
         in: path
         required: true
+        description: The encounter's id.
         schema:
           type: string
       - name: at
         in: query
         required: false
+        description: Any version, undone ones too.
         schema:
-          description: Any version, undone ones too.
           type: integer
           minimum: 1
           maximum: 9007199254740991
       responses:
         '200':
           description: OK
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/State'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
     delete:
       operationId: delete_encounter
       tags:
@@ -172,16 +236,34 @@ paths:
       - name: id
         in: path
         required: true
+        description: The encounter's id.
         schema:
           type: string
       - $ref: '#/components/parameters/If-Match'
       responses:
         '204':
           description: No Content
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '412':
+          $ref: '#/components/responses/PreconditionFailed'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/encounters/{id}/commands:
     post:
       operationId: give_command
@@ -199,21 +281,11 @@ paths:
       - name: id
         in: path
         required: true
+        description: The encounter's id.
         schema:
           type: string
       - $ref: '#/components/parameters/Idempotency-Key'
       - $ref: '#/components/parameters/If-Match'
-      responses:
-        '201':
-          description: Created
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Written'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       requestBody:
         required: true
         content:
@@ -319,6 +391,40 @@ paths:
               end_encounter:
                 value:
                   type: end_encounter
+      responses:
+        '201':
+          description: Created
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '412':
+          $ref: '#/components/responses/PreconditionFailed'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/encounters/{id}/seal:
     post:
       operationId: seal
@@ -332,27 +438,51 @@ paths:
       - name: id
         in: path
         required: true
+        description: The encounter's id.
         schema:
           type: string
       - $ref: '#/components/parameters/Idempotency-Key'
       - $ref: '#/components/parameters/If-Match'
-      responses:
-        '201':
-          description: Created
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Written'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/Nothing'
+              $ref: '#/components/schemas/EmptyRequest'
+      responses:
+        '201':
+          description: Created
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Written'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '412':
+          $ref: '#/components/responses/PreconditionFailed'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/encounters/{id}/combatants/{combatant}/options:
     get:
       operationId: get_options
@@ -370,20 +500,22 @@ paths:
       - name: id
         in: path
         required: true
+        description: The encounter's id.
         schema:
           type: string
       - name: combatant
         in: path
         required: true
+        description: The combatant's id.
         schema:
           type: string
       - name: target
         in: query
         required: false
+        description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
         schema:
-          description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
           type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
+          pattern: ^[A-Za-z0-9_-]{1,64}$
       - name: distance
         in: query
         required: false
@@ -395,6 +527,7 @@ paths:
         in: query
         required: false
         schema:
+          type: string
           enum:
           - ft
           - m
@@ -416,14 +549,29 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Options'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/encounters/{id}/log:
     get:
       operationId: get_log
@@ -438,13 +586,14 @@ paths:
       - name: id
         in: path
         required: true
+        description: The encounter's id.
         schema:
           type: string
       - name: after
         in: query
         required: false
+        description: Start after this version.
         schema:
-          description: Start after this version.
           type: integer
           minimum: 0
           maximum: 9007199254740991
@@ -452,6 +601,7 @@ paths:
       - name: limit
         in: query
         required: false
+        description: The most that one page holds.
         schema:
           type: integer
           minimum: 1
@@ -460,14 +610,27 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/EntryPage'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/encounters/{id}/timeline:
     get:
       operationId: get_timeline
@@ -482,13 +645,14 @@ paths:
       - name: id
         in: path
         required: true
+        description: The encounter's id.
         schema:
           type: string
       - name: after
         in: query
         required: false
+        description: Start after this version.
         schema:
-          description: Start after this version.
           type: integer
           minimum: 0
           maximum: 9007199254740991
@@ -496,6 +660,7 @@ paths:
       - name: limit
         in: query
         required: false
+        description: The most that one page holds.
         schema:
           type: integer
           minimum: 1
@@ -504,14 +669,27 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/EntryPage'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/encounters/{id}/export:
     get:
       operationId: export
@@ -526,20 +704,96 @@ paths:
       - name: id
         in: path
         required: true
+        description: The encounter's id.
         schema:
           type: string
       responses:
         '200':
           description: OK
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            Content-Disposition:
+              $ref: '#/components/headers/Content-Disposition'
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             application/x-ndjson:
               schema:
                 type: string
                 description: 'JSON Lines: a header `{format, count, last_hash}`, then each entry as stored.'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/encounters/{id}/report:
+    get:
+      operationId: get_report
+      tags:
+      - The log
+      summary: Read each combatant's attacks, hits, damage and luck, by round, with the corrections that were made
+      description: 'Who may: The GM''s token or ticket, or the integration key.'
+      security:
+      - bearer: []
+      - ticket: []
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The encounter's id.
+        schema:
+          type: string
+      - name: format
+        in: query
+        required: false
+        description: By `Accept`, if left out.
+        schema:
+          type: string
+          enum:
+          - csv
+          - json
+      responses:
+        '200':
+          description: OK
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            Content-Disposition:
+              $ref: '#/components/headers/Content-Disposition'
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Report'
+            text/csv:
+              schema:
+                type: string
+                description: One table. Its `record` column is `round`, `total`, `undo`, `redo` or `retcon`.
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/encounters/{id}/stream:
     get:
       operationId: stream
@@ -547,9 +801,7 @@ paths:
       - Push
       summary: Follow the log, as Server-Sent Events
       description: 'It resumes from the `Last-Event-ID` header, else from `after`. With neither, it sends what happens from
-        now on.
-
-        It ends when the credential is revoked or the encounter is deleted.
+        now on. It ends when the credential is revoked or the encounter is deleted.
 
 
         Who may: Any credential.'
@@ -560,26 +812,31 @@ paths:
       - name: id
         in: path
         required: true
+        description: The encounter's id.
         schema:
           type: string
       - name: after
         in: query
         required: false
+        description: Start after this version.
         schema:
-          description: Start after this version.
           type: integer
           minimum: 0
           maximum: 9007199254740991
       - name: state
         in: query
         required: false
+        description: Send a `state` event after each batch.
         schema:
-          description: Send a `state` event after each batch.
           type: boolean
           default: false
+      - $ref: '#/components/parameters/Last-Event-ID'
       responses:
         '200':
           description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             text/event-stream:
               schema:
@@ -587,10 +844,20 @@ paths:
                 description: Each `Entry` is a plain message whose `id` is its version. A `state` event holds a `State`, a
                   `dispute` event a `Dispute`, and a `reset` event the `State` to start again from, after the store has lost
                   entries that were sent.
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/encounters/{id}/undo:
     post:
       operationId: undo
@@ -604,34 +871,18 @@ paths:
       - name: id
         in: path
         required: true
+        description: The encounter's id.
         schema:
           type: string
       - $ref: '#/components/parameters/Idempotency-Key'
       - $ref: '#/components/parameters/If-Match'
       - $ref: '#/components/parameters/Prefer'
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/JobRewound'
-        '202':
-          description: Accepted
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/JobRewound'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/Undo'
+              $ref: '#/components/schemas/UndoRequest'
             examples:
               one step:
                 value:
@@ -639,6 +890,51 @@ paths:
               to a version:
                 value:
                   to: 2
+      responses:
+        '200':
+          description: OK
+          headers:
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RewindJob'
+        '202':
+          description: The job was accepted. Ask after it at `Location`.
+          headers:
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RewindJob'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '412':
+          $ref: '#/components/responses/PreconditionFailed'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/encounters/{id}/redo:
     post:
       operationId: redo
@@ -652,34 +948,63 @@ paths:
       - name: id
         in: path
         required: true
+        description: The encounter's id.
         schema:
           type: string
       - $ref: '#/components/parameters/Idempotency-Key'
       - $ref: '#/components/parameters/If-Match'
       - $ref: '#/components/parameters/Prefer'
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/JobRewound'
-        '202':
-          description: Accepted
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/JobRewound'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/Redo'
+              $ref: '#/components/schemas/RedoRequest'
+      responses:
+        '200':
+          description: OK
+          headers:
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RewindJob'
+        '202':
+          description: The job was accepted. Ask after it at `Location`.
+          headers:
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RewindJob'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '412':
+          $ref: '#/components/responses/PreconditionFailed'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/encounters/{id}/retcons:
     post:
       operationId: retcon
@@ -693,34 +1018,18 @@ paths:
       - name: id
         in: path
         required: true
+        description: The encounter's id.
         schema:
           type: string
       - $ref: '#/components/parameters/Idempotency-Key'
       - $ref: '#/components/parameters/If-Match'
       - $ref: '#/components/parameters/Prefer'
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/JobRetconned'
-        '202':
-          description: Accepted
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/JobRetconned'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/Retcon'
+              $ref: '#/components/schemas/RetconRequest'
             examples:
               preview an amendment:
                 value:
@@ -742,6 +1051,51 @@ paths:
                       combatant: brute
                       patch:
                         armor: 2
+      responses:
+        '200':
+          description: OK
+          headers:
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RetconJob'
+        '202':
+          description: The job was accepted. Ask after it at `Location`.
+          headers:
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RetconJob'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '412':
+          $ref: '#/components/responses/PreconditionFailed'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/encounters/{id}/audits:
     post:
       operationId: audit
@@ -755,34 +1109,63 @@ paths:
       - name: id
         in: path
         required: true
+        description: The encounter's id.
         schema:
           type: string
       - $ref: '#/components/parameters/Idempotency-Key'
       - $ref: '#/components/parameters/If-Match'
       - $ref: '#/components/parameters/Prefer'
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/JobAudit'
-        '202':
-          description: Accepted
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/JobAudit'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/Nothing'
+              $ref: '#/components/schemas/EmptyRequest'
+      responses:
+        '200':
+          description: OK
+          headers:
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuditJob'
+        '202':
+          description: The job was accepted. Ask after it at `Location`.
+          headers:
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuditJob'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '412':
+          $ref: '#/components/responses/PreconditionFailed'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/encounters/{id}/audits/latest:
     get:
       operationId: get_latest_audit
@@ -797,19 +1180,33 @@ paths:
       - name: id
         in: path
         required: true
+        description: The encounter's id.
         schema:
           type: string
       responses:
         '200':
           description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Audit'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/encounters/{id}/forks:
     post:
       operationId: fork
@@ -823,34 +1220,63 @@ paths:
       - name: id
         in: path
         required: true
+        description: The encounter's id.
         schema:
           type: string
       - $ref: '#/components/parameters/Idempotency-Key'
       - $ref: '#/components/parameters/If-Match'
       - $ref: '#/components/parameters/Prefer'
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/JobCopied'
-        '202':
-          description: Accepted
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/JobCopied'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/Fork'
+              $ref: '#/components/schemas/ForkRequest'
+      responses:
+        '200':
+          description: OK
+          headers:
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CopyJob'
+        '202':
+          description: The job was accepted. Ask after it at `Location`.
+          headers:
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CopyJob'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '412':
+          $ref: '#/components/responses/PreconditionFailed'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/imports:
     post:
       operationId: import_log
@@ -863,23 +1289,6 @@ paths:
       parameters:
       - $ref: '#/components/parameters/Idempotency-Key'
       - $ref: '#/components/parameters/Prefer'
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/JobCopied'
-        '202':
-          description: Accepted
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/JobCopied'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       requestBody:
         required: true
         content:
@@ -887,6 +1296,47 @@ paths:
             schema:
               type: string
               description: 'JSON Lines: a header `{format, count, last_hash}`, then each entry as stored.'
+      responses:
+        '200':
+          description: OK
+          headers:
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CopyJob'
+        '202':
+          description: The job was accepted. Ask after it at `Location`.
+          headers:
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CopyJob'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/jobs/{job}:
     get:
       operationId: get_job
@@ -901,19 +1351,31 @@ paths:
       - name: job
         in: path
         required: true
+        description: The job's id.
         schema:
           type: string
       responses:
         '200':
           description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/JobAny'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+                $ref: '#/components/schemas/Job'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/encounters/{id}/disputes:
     post:
       operationId: create_dispute
@@ -930,21 +1392,11 @@ paths:
       - name: id
         in: path
         required: true
+        description: The encounter's id.
         schema:
           type: string
       - $ref: '#/components/parameters/Idempotency-Key'
       - $ref: '#/components/parameters/If-Match'
-      responses:
-        '201':
-          description: Created
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Dispute'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       requestBody:
         required: true
         content:
@@ -956,6 +1408,38 @@ paths:
                 value:
                   origin: '3'
                   text: Brute was behind the counter
+      responses:
+        '201':
+          description: Created
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dispute'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '412':
+          $ref: '#/components/responses/PreconditionFailed'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
     get:
       operationId: list_disputes
       tags:
@@ -969,12 +1453,15 @@ paths:
       - name: id
         in: path
         required: true
+        description: The encounter's id.
         schema:
           type: string
       - name: status
         in: query
         required: false
+        description: Only those with this status.
         schema:
+          type: string
           enum:
           - corrected
           - open
@@ -982,14 +1469,27 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Disputes'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/encounters/{id}/disputes/{dispute}/uphold:
     post:
       operationId: uphold_ruling
@@ -1006,36 +1506,59 @@ paths:
       - name: id
         in: path
         required: true
+        description: The encounter's id.
         schema:
           type: string
       - name: dispute
         in: path
         required: true
+        description: The dispute's id.
         schema:
           type: string
       - $ref: '#/components/parameters/Idempotency-Key'
       - $ref: '#/components/parameters/If-Match'
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Dispute'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/Uphold'
+              $ref: '#/components/schemas/UpholdRequest'
             examples:
               with a reason:
                 value:
                   reason: The counter is knee high
+      responses:
+        '200':
+          description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dispute'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '412':
+          $ref: '#/components/responses/PreconditionFailed'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/me:
     get:
       operationId: get_me
@@ -1050,14 +1573,23 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Me'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/encounters/{id}/tokens:
     post:
       operationId: create_token
@@ -1071,21 +1603,11 @@ paths:
       - name: id
         in: path
         required: true
+        description: The encounter's id.
         schema:
           type: string
       - $ref: '#/components/parameters/Idempotency-Key'
       - $ref: '#/components/parameters/If-Match'
-      responses:
-        '201':
-          description: Created
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/IssuedToken'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       requestBody:
         required: true
         content:
@@ -1102,6 +1624,38 @@ paths:
               spectator:
                 value:
                   role: spectator
+      responses:
+        '201':
+          description: Created
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssuedToken'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '412':
+          $ref: '#/components/responses/PreconditionFailed'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
     get:
       operationId: list_tokens
       tags:
@@ -1115,19 +1669,33 @@ paths:
       - name: id
         in: path
         required: true
+        description: The encounter's id.
         schema:
           type: string
       responses:
         '200':
           description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Tokens'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/encounters/{id}/tokens/{token}:
     delete:
       operationId: revoke_token
@@ -1141,21 +1709,40 @@ paths:
       - name: id
         in: path
         required: true
+        description: The encounter's id.
         schema:
           type: string
       - name: token
         in: path
         required: true
+        description: The token's `id`, not its secret.
         schema:
           type: string
       - $ref: '#/components/parameters/If-Match'
       responses:
         '204':
           description: No Content
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '412':
+          $ref: '#/components/responses/PreconditionFailed'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/rosters:
     post:
       operationId: read_new_roster
@@ -1173,22 +1760,13 @@ paths:
       - name: ruleset
         in: query
         required: true
+        description: The ruleset whose sheets these are.
         schema:
+          type: string
           enum:
           - heroic
           - opposed
       - $ref: '#/components/parameters/Idempotency-Key'
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Roster'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       requestBody:
         required: true
         content:
@@ -1196,6 +1774,34 @@ paths:
             schema:
               type: string
               description: A header row, then a row for each combatant, as a spreadsheet saves them.
+      responses:
+        '200':
+          description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Roster'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/encounters/{id}/rosters:
     post:
       operationId: read_joining_roster
@@ -1212,21 +1818,11 @@ paths:
       - name: id
         in: path
         required: true
+        description: The encounter's id.
         schema:
           type: string
       - $ref: '#/components/parameters/Idempotency-Key'
       - $ref: '#/components/parameters/If-Match'
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Roster'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       requestBody:
         required: true
         content:
@@ -1234,6 +1830,38 @@ paths:
             schema:
               type: string
               description: A header row, then a row for each combatant, as a spreadsheet saves them.
+      responses:
+        '200':
+          description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Roster'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '412':
+          $ref: '#/components/responses/PreconditionFailed'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/rosters/example:
     get:
       operationId: get_example_roster
@@ -1248,22 +1876,37 @@ paths:
       - name: ruleset
         in: query
         required: true
+        description: The ruleset whose sheets these are.
         schema:
+          type: string
           enum:
           - heroic
           - opposed
       responses:
         '200':
           description: OK
+          headers:
+            Content-Disposition:
+              $ref: '#/components/headers/Content-Disposition'
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             text/csv:
               schema:
                 type: string
                 description: A header row, then a row for each combatant, as a spreadsheet saves them.
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/rulesets:
     get:
       operationId: list_rulesets
@@ -1278,14 +1921,23 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Rulesets'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/rulesets/{ruleset}:
     get:
       operationId: get_ruleset
@@ -1300,19 +1952,31 @@ paths:
       - name: ruleset
         in: path
         required: true
+        description: The ruleset's id.
         schema:
           type: string
       responses:
         '200':
           description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Ruleset'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/rulesets/heroic/conditions:
     get:
       operationId: get_heroic_conditions
@@ -1327,14 +1991,23 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ConditionTable'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/rulesets/heroic/weapons:
     get:
       operationId: get_heroic_weapons
@@ -1353,14 +2026,23 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/WeaponTable'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/rulesets/heroic/attack-types:
     get:
       operationId: get_heroic_attack_types
@@ -1375,14 +2057,23 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/AttackTypeTable'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/rulesets/heroic/defense-chart:
     get:
       operationId: get_heroic_defense_chart
@@ -1397,14 +2088,23 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/StarterDefenseChart'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/rulesets/heroic/makeshift:
     get:
       operationId: get_heroic_makeshift
@@ -1419,14 +2119,23 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/StarterMakeshiftTable'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/rulesets/opposed/conditions:
     get:
       operationId: get_opposed_conditions
@@ -1441,14 +2150,23 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/ConditionTable'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /healthz:
     get:
       operationId: get_health
@@ -1461,14 +2179,13 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Health'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
   /readyz:
     get:
       operationId: get_readiness
@@ -1481,28 +2198,201 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Health'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+webhooks:
+  entry:
+    post:
+      operationId: deliver_entry
+      tags:
+      - Push
+      summary: An entry was written
+      description: Signed as Standard Webhooks, with the webhook's `secret`. `data` is in its `role`'s view.
+      security: []
+      parameters:
+      - name: webhook-id
+        in: header
+        required: true
+        description: The same in every attempt at one message, so that a repeat can be passed over.
+        schema:
+          type: string
+      - name: webhook-timestamp
+        in: header
+        required: true
+        description: The time of this attempt, in seconds since 1970.
+        schema:
+          type: string
+      - name: webhook-signature
+        in: header
+        required: true
+        description: '`v1,` and the HMAC-SHA256, in base64, of `{webhook-id}.{webhook-timestamp}.{body}`.'
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EntryDelivery'
+      responses:
+        2XX:
+          description: Taken. The next message follows.
+        '410':
+          description: The webhook is disabled.
+        default:
+          description: The same message comes again later, and nothing overtakes it. `Retry-After` in seconds is heeded.
+  dispute:
+    post:
+      operationId: deliver_dispute
+      tags:
+      - Push
+      summary: A dispute was raised or closed
+      description: Signed as Standard Webhooks, with the webhook's `secret`. `data` is in its `role`'s view.
+      security: []
+      parameters:
+      - name: webhook-id
+        in: header
+        required: true
+        description: The same in every attempt at one message, so that a repeat can be passed over.
+        schema:
+          type: string
+      - name: webhook-timestamp
+        in: header
+        required: true
+        description: The time of this attempt, in seconds since 1970.
+        schema:
+          type: string
+      - name: webhook-signature
+        in: header
+        required: true
+        description: '`v1,` and the HMAC-SHA256, in base64, of `{webhook-id}.{webhook-timestamp}.{body}`.'
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DisputeDelivery'
+      responses:
+        2XX:
+          description: Taken. The next message follows.
+        '410':
+          description: The webhook is disabled.
+        default:
+          description: The same message comes again later, and nothing overtakes it. `Retry-After` in seconds is heeded.
 components:
   schemas:
-    Acted:
-      title: Acted
+    Act:
+      title: Act
+      description: 'Heroic: Do something that is no attack, at one of the six time costs.
+
+
+        Opposed: Talk, spend a Free Action, or spend the turn on something that is no attack.'
       type: object
       properties:
         type:
+          type: string
           enum:
-          - acted
-        combatant:
+          - act
+        rolls:
+          description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
+          type:
+          - object
+          - 'null'
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          additionalProperties:
+            type: array
+            items:
+              type: integer
+            maxItems: 200
+          maxProperties: 2000
+          default: null
+        note:
           type:
           - string
           - 'null'
+          maxLength: 2000
+          default: null
+        metadata:
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
+          default: null
+        combatant:
+          description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
+          type: string
+          pattern: ^[A-Za-z0-9_-]{1,64}$
         cost:
+          type: string
+          enum:
+          - action
+          - attack
+          - delayed
+          - effort
+          - movement
+          - thought
+          - free
+        description:
+          type: string
+          maxLength: 2000
+          default: ''
+        ticks:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 1000
+          default: null
+        ends:
+          type:
+          - string
+          - 'null'
+          enum:
+          - disarmed
+          - null
+          default: null
+        fatigue:
+          type: integer
+          minimum: 0
+          maximum: 100000
+          default: 0
+          description: Heroic only.
+      required:
+      - type
+      - combatant
+      - cost
+      additionalProperties: false
+      examples:
+      - type: act
+        combatant: vex
+        cost: movement
+        description: vaults the counter
+    Acted:
+      title: Acted
+      description: Someone did something that is no attack.
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+          - acted
+        combatant:
+          type: string
+        cost:
+          type: string
           enum:
           - action
           - attack
@@ -1516,142 +2406,125 @@ components:
           default: ''
       required:
       - type
+      - combatant
+      examples:
+      - type: acted
+        combatant: vex
+        cost: movement
+        description: vaults
     ActionDelayed:
       title: ActionDelayed
+      description: A delayed action was begun. Heroic only.
       type: object
       properties:
         type:
+          type: string
           enum:
           - action_delayed
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         delayed:
           $ref: '#/components/schemas/Delayed'
       required:
       - type
-    AddCombatantHeroicSheet:
-      title: AddCombatant[HeroicSheet]
+      - combatant
+      examples:
+      - type: action_delayed
+        combatant: vex
+        delayed:
+          description: picks the lock
+    AddCombatant:
+      title: AddCombatant
       description: Someone joins. In mid-round they roll initiative at once.
       type: object
       properties:
         type:
+          type: string
           enum:
           - add_combatant
         rolls:
-          anyOf:
-          - description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
-            type: object
-            propertyNames:
-              maxLength: 200
-              minLength: 1
-            additionalProperties:
-              type: array
-              items:
-                type: integer
-              maxItems: 200
-            maxProperties: 2000
-          - type: 'null'
+          description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
+          type:
+          - object
+          - 'null'
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          additionalProperties:
+            type: array
+            items:
+              type: integer
+            maxItems: 200
+          maxProperties: 2000
           default: null
         note:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
           default: null
         metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
           default: null
         sheet:
-          $ref: '#/components/schemas/HeroicSheet'
+          anyOf:
+          - $ref: '#/components/schemas/HeroicSheet'
+          - $ref: '#/components/schemas/OpposedSheet'
       required:
       - type
       - sheet
       additionalProperties: false
-    AddCombatantOpposedSheet:
-      title: AddCombatant[OpposedSheet]
-      description: Someone joins. In mid-round they roll initiative at once.
-      type: object
-      properties:
-        type:
-          enum:
-          - add_combatant
-        rolls:
-          anyOf:
-          - description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
-            type: object
-            propertyNames:
-              maxLength: 200
-              minLength: 1
-            additionalProperties:
-              type: array
-              items:
-                type: integer
-              maxItems: 200
-            maxProperties: 2000
-          - type: 'null'
-          default: null
-        note:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
-          default: null
-        metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
-          default: null
+      examples:
+      - type: add_combatant
         sheet:
-          $ref: '#/components/schemas/OpposedSheet'
-      required:
-      - type
-      - sheet
-      additionalProperties: false
+          id: guard
+          hp: 12
+          wp: 6
+          fatigue: 10
+          wound_threshold: 5
     AddEffect:
       title: AddEffect
       description: Add to a sheet's numbers until the nth round ends, the holder's nth next turn starts, or it is removed.
       type: object
       properties:
         type:
+          type: string
           enum:
           - add_effect
         rolls:
-          anyOf:
-          - description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
-            type: object
-            propertyNames:
-              maxLength: 200
-              minLength: 1
-            additionalProperties:
-              type: array
-              items:
-                type: integer
-              maxItems: 200
-            maxProperties: 2000
-          - type: 'null'
+          description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
+          type:
+          - object
+          - 'null'
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          additionalProperties:
+            type: array
+            items:
+              type: integer
+            maxItems: 200
+          maxProperties: 2000
           default: null
         note:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
           default: null
         metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
           default: null
         combatant:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
           type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
+          pattern: ^[A-Za-z0-9_-]{1,64}$
         label:
           type: string
           maxLength: 200
@@ -1668,58 +2541,66 @@ components:
           maxProperties: 50
           default: {}
         rounds:
-          anyOf:
-          - type: integer
-            minimum: 1
-            maximum: 100000
-          - type: 'null'
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 100000
           default: null
         turns:
-          anyOf:
-          - type: integer
-            minimum: 1
-            maximum: 100000
-          - type: 'null'
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 100000
           default: null
       required:
       - type
       - combatant
       - label
       additionalProperties: false
+      examples:
+      - type: add_effect
+        combatant: vex
+        label: blur
+        modifiers:
+          evasion: 4
+        rounds: 2
     AdvanceTick:
       title: AdvanceTick
       description: End the current turn, and go to the next that someone can take. With `from`, only if that turn is current.
       type: object
       properties:
         type:
+          type: string
           enum:
           - advance_tick
         rolls:
-          anyOf:
-          - description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
-            type: object
-            propertyNames:
-              maxLength: 200
-              minLength: 1
-            additionalProperties:
-              type: array
-              items:
-                type: integer
-              maxItems: 200
-            maxProperties: 2000
-          - type: 'null'
+          description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
+          type:
+          - object
+          - 'null'
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          additionalProperties:
+            type: array
+            items:
+              type: integer
+            maxItems: 200
+          maxProperties: 2000
           default: null
         note:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
           default: null
         metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
           default: null
         from:
           anyOf:
@@ -1729,27 +2610,30 @@ components:
       required:
       - type
       additionalProperties: false
-    Amend:
-      title: Amend
+      examples:
+      - type: advance_tick
+    AmendEdit:
+      title: AmendEdit
       description: Patch a recorded command. Name it by `version`, or by `origin`, which stays good across retcons.
       type: object
       properties:
         op:
+          type: string
           enum:
           - amend
         origin:
-          anyOf:
-          - description: an entry's `origin`, such as "7" or "12+1".
-            type: string
-            pattern: ^[0-9]{1,9}(\+[0-9]{1,9})?$(?!\n)
-          - type: 'null'
+          description: An entry's `origin`, such as "7" or "12+1".
+          type:
+          - string
+          - 'null'
+          pattern: ^[0-9]{1,9}(\+[0-9]{1,9})?$
           default: null
         version:
-          anyOf:
-          - type: integer
-            minimum: 1
-            maximum: 9007199254740991
-          - type: 'null'
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 9007199254740991
           default: null
         patch:
           description: A JSON merge patch (RFC 7396).
@@ -1764,44 +2648,46 @@ components:
       type: object
       properties:
         type:
+          type: string
           enum:
           - apply_damage
         rolls:
-          anyOf:
-          - description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
-            type: object
-            propertyNames:
-              maxLength: 200
-              minLength: 1
-            additionalProperties:
-              type: array
-              items:
-                type: integer
-              maxItems: 200
-            maxProperties: 2000
-          - type: 'null'
+          description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
+          type:
+          - object
+          - 'null'
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          additionalProperties:
+            type: array
+            items:
+              type: integer
+            maxItems: 200
+          maxProperties: 2000
           default: null
         note:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
           default: null
         metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
           default: null
         target:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
           type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
+          pattern: ^[A-Za-z0-9_-]{1,64}$
         amount:
           type: integer
           minimum: 0
           maximum: 100000
         track:
+          type: string
           enum:
           - fatigue
           - hp
@@ -1812,12 +2698,17 @@ components:
       - target
       - amount
       additionalProperties: false
+      examples:
+      - type: apply_damage
+        target: vex
+        amount: 4
     Armament:
       title: Armament
       description: 'An attack on the sheet. `magic` is pure magic: an enchanted blade is `melee`.'
       type: object
       properties:
         kind:
+          type: string
           enum:
           - magic
           - melee
@@ -1838,19 +2729,19 @@ components:
           maximum: 100000
           default: 0
         range:
-          anyOf:
-          - description: The effective range, in feet.
-            type: integer
-            minimum: 0
-            maximum: 100000
-          - type: 'null'
+          description: The effective range, in feet.
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 100000
           default: null
         ticks:
-          anyOf:
-          - type: integer
-            minimum: 0
-            maximum: 1000
-          - type: 'null'
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 1000
           default: null
         area:
           type: boolean
@@ -1875,16 +2766,18 @@ components:
       - prompt
     AttackDeclared:
       title: AttackDeclared
-      description: '`modifiers` and `distances` are by target. Distances are in whole feet.'
+      description: An attack began. `modifiers` and `distances` are by target. Distances are in whole feet.
       type: object
       properties:
         type:
+          type: string
           enum:
           - attack_declared
         attacker:
           type:
           - string
           - 'null'
+          description: Null where it is someone hidden from this viewer.
         weapon:
           type: string
         targets:
@@ -1915,24 +2808,39 @@ components:
           default: false
       required:
       - type
+      - attacker
+      - targets
+      examples:
+      - type: attack_declared
+        attacker: vex
+        weapon: sword
+        targets:
+        - brute
+        distances:
+          brute: 5
     AttackHit:
       title: AttackHit
+      description: An attack hit one target.
       type: object
       properties:
         type:
+          type: string
           enum:
           - attack_hit
         attacker:
           type:
           - string
           - 'null'
+          description: Null where it is someone hidden from this viewer.
         target:
           type:
           - string
           - 'null'
+          description: Null where it is someone hidden from this viewer.
         weapon:
           type: string
         effect:
+          type: string
           enum:
           - damage
           - entangle
@@ -1940,9 +2848,9 @@ components:
           - touch
           default: damage
         parlay:
-          anyOf:
-          - type: string
-          - type: 'null'
+          type:
+          - string
+          - 'null'
           default: null
         critical:
           type: boolean
@@ -1952,25 +2860,37 @@ components:
           default: false
       required:
       - type
+      - attacker
+      - target
+      examples:
+      - type: attack_hit
+        attacker: vex
+        target: brute
+        weapon: sword
     AttackMissed:
       title: AttackMissed
-      description: '`defense` names what stopped it: an entry of the defence chart, or the answer to a `defend` prompt.'
+      description: 'An attack missed one target. `defense` names what stopped it: an entry of the defence chart, or the answer
+        to a `defend` prompt.'
       type: object
       properties:
         type:
+          type: string
           enum:
           - attack_missed
         attacker:
           type:
           - string
           - 'null'
+          description: Null where it is someone hidden from this viewer.
         target:
           type:
           - string
           - 'null'
+          description: Null where it is someone hidden from this viewer.
         weapon:
           type: string
         effect:
+          type: string
           enum:
           - damage
           - entangle
@@ -1978,11 +2898,12 @@ components:
           - touch
           default: damage
         parlay:
-          anyOf:
-          - type: string
-          - type: 'null'
+          type:
+          - string
+          - 'null'
           default: null
         cause:
+          type: string
           enum:
           - active_defense
           - defended
@@ -1991,17 +2912,27 @@ components:
           - roll
           default: roll
         defense:
-          anyOf:
-          - type: string
-          - type: 'null'
+          type:
+          - string
+          - 'null'
           default: null
       required:
       - type
+      - attacker
+      - target
+      examples:
+      - type: attack_missed
+        attacker: vex
+        target: brute
+        weapon: sword
+        cause: active_defense
+        defense: force_field
     AttackTypeRow:
       title: AttackTypeRow
       type: object
       properties:
         id:
+          type: string
           enum:
           - bio
           - chemical
@@ -2073,31 +3004,81 @@ components:
       - at
       - version
       - hash
+    AuditJob:
+      title: AuditJob
+      description: An audit.
+      type: object
+      properties:
+        id:
+          type: string
+        kind:
+          type: string
+          enum:
+          - audit
+        status:
+          type: string
+          enum:
+          - failed
+          - queued
+          - running
+          - succeeded
+        progress:
+          type: number
+          minimum: 0
+          maximum: 1
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/Audit'
+          - type: 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+      required:
+      - id
+      - kind
+      - status
+      - progress
+      - result
+      - error
+    Author:
+      title: Author
+      description: Who gave the command.
+      type: object
+      properties:
+        role:
+          type: string
+        label:
+          type: string
+      required:
+      - role
+      - label
     Awaiting:
       title: Awaiting
       description: The open prompt. The last of its options declines.
       type: object
       properties:
         id:
-          anyOf:
-          - type: string
-          - type: 'null'
+          type:
+          - string
+          - 'null'
         kind:
+          type: string
           enum:
           - defend
           - push_on
           - roll_with
         combatant:
+          type:
+          - string
+          - 'null'
           description: Null where it is someone hidden from this viewer.
-          anyOf:
-          - type: string
-          - type: 'null'
         options:
           type: array
           items:
             type: string
         context:
-          $ref: '#/components/schemas/Context'
+          $ref: '#/components/schemas/PromptContext'
       required:
       - id
       - kind
@@ -2192,7 +3173,6 @@ components:
           minimum: -100000
           maximum: 100000
           default: 0
-      required: []
       additionalProperties: false
     BreakFree:
       title: BreakFree
@@ -2200,62 +3180,68 @@ components:
       type: object
       properties:
         type:
+          type: string
           enum:
           - break_free
         rolls:
-          anyOf:
-          - description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
-            type: object
-            propertyNames:
-              maxLength: 200
-              minLength: 1
-            additionalProperties:
-              type: array
-              items:
-                type: integer
-              maxItems: 200
-            maxProperties: 2000
-          - type: 'null'
+          description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
+          type:
+          - object
+          - 'null'
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          additionalProperties:
+            type: array
+            items:
+              type: integer
+            maxItems: 200
+          maxProperties: 2000
           default: null
         note:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
           default: null
         metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
           default: null
         combatant:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
           type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
+          pattern: ^[A-Za-z0-9_-]{1,64}$
       required:
       - type
       - combatant
       additionalProperties: false
+      examples:
+      - type: break_free
+        combatant: vex
     By:
       title: By
       type: object
       properties:
         role:
+          type: string
           enum:
           - gm
           - integration
           - player
           - spectator
         label:
-          anyOf:
-          - type: string
-          - type: 'null'
+          type:
+          - string
+          - 'null'
       required:
       - role
       - label
     Change:
       title: Change
+      description: One value of the state that differs. What is absent on one side is null there.
       type: object
       properties:
         path:
@@ -2284,6 +3270,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Upcoming'
+          description: The next turn this round of each other combatant who is not down, in order.
       required:
       - round
       - tick
@@ -2317,86 +3304,91 @@ components:
       additionalProperties: false
     ClockStopped:
       title: ClockStopped
-      description: Nobody is left who could act.
+      description: The clock stopped with no turn. Nobody is left who could act.
       type: object
       properties:
         type:
+          type: string
           enum:
           - clock_stopped
       required:
       - type
+      examples:
+      - type: clock_stopped
     Closure:
       title: Closure
       type: object
       properties:
         kind:
+          type: string
           enum:
           - retcon
           - undo
           - uphold
         version:
+          type:
+          - integer
+          - 'null'
           description: The entry of the undo or retcon.
-          anyOf:
-          - type: integer
-          - type: 'null'
         at:
           type: string
         by:
           $ref: '#/components/schemas/Disputant'
         reason:
+          type:
+          - string
+          - 'null'
           description: Null in the players' view.
-          anyOf:
-          - type: string
-          - type: 'null'
       required:
       - kind
       - version
       - at
       - by
       - reason
-    CombatantJoinedHeroicSheet:
-      title: CombatantJoined[HeroicSheet]
+    CombatantJoined:
+      title: CombatantJoined
+      description: Someone joined the fight.
       type: object
       properties:
         type:
+          type: string
           enum:
           - combatant_joined
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         sheet:
-          $ref: '#/components/schemas/SeenHeroicSheet'
+          $ref: '#/components/schemas/SeenSheet'
       required:
       - type
-    CombatantJoinedOpposedSheet:
-      title: CombatantJoined[OpposedSheet]
-      type: object
-      properties:
-        type:
-          enum:
-          - combatant_joined
-        combatant:
-          type:
-          - string
-          - 'null'
+      - combatant
+      - sheet
+      examples:
+      - type: combatant_joined
+        combatant: vex
         sheet:
-          $ref: '#/components/schemas/SeenOpposedSheet'
-      required:
-      - type
+          id: vex
+          name: Vex
+          hp: 20
+          wp: 10
+          fatigue: 16
+          wound_threshold: 8
     CombatantLeft:
       title: CombatantLeft
+      description: Someone left the fight.
       type: object
       properties:
         type:
+          type: string
           enum:
           - combatant_left
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
       required:
       - type
+      - combatant
+      examples:
+      - type: combatant_left
+        combatant: brute
     CombatantState:
       title: CombatantState
       description: A masked combatant has only the required fields.
@@ -2405,10 +3397,11 @@ components:
         name:
           type: string
         side:
-          anyOf:
-          - type: string
-          - type: 'null'
+          type:
+          - string
+          - 'null'
         health:
+          type: string
           enum:
           - badly hurt
           - dead
@@ -2420,6 +3413,7 @@ components:
           items:
             type: string
         visibility:
+          type: string
           enum:
           - hidden
           - masked
@@ -2447,51 +3441,48 @@ components:
       - side
       - health
       - conditions
-    CombatantUpdatedHeroicSheet:
-      title: CombatantUpdated[HeroicSheet]
+    CombatantUpdated:
+      title: CombatantUpdated
+      description: A sheet changed.
       type: object
       properties:
         type:
+          type: string
           enum:
           - combatant_updated
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         sheet:
-          $ref: '#/components/schemas/SeenHeroicSheet'
+          $ref: '#/components/schemas/SeenSheet'
         changed:
           type: array
           items:
             type: string
       required:
       - type
-    CombatantUpdatedOpposedSheet:
-      title: CombatantUpdated[OpposedSheet]
-      type: object
-      properties:
-        type:
-          enum:
-          - combatant_updated
-        combatant:
-          type:
-          - string
-          - 'null'
+      - combatant
+      - sheet
+      examples:
+      - type: combatant_updated
+        combatant: vex
         sheet:
-          $ref: '#/components/schemas/SeenOpposedSheet'
+          id: vex
+          name: Vex
+          hp: 20
+          wp: 10
+          fatigue: 16
+          wound_threshold: 8
+          armor: 2
         changed:
-          type: array
-          items:
-            type: string
-      required:
-      - type
+        - armor
     Command:
-      description: Where a type has two forms, use the encounter's ruleset's.
-      anyOf:
+      title: Command
+      description: One thing that someone does. What is marked for one ruleset only, the other refuses.
+      oneOf:
       - $ref: '#/components/schemas/AdvanceTick'
       - $ref: '#/components/schemas/Respond'
       - $ref: '#/components/schemas/SetReaction'
-      - $ref: '#/components/schemas/AddCombatantHeroicSheet'
+      - $ref: '#/components/schemas/AddCombatant'
       - $ref: '#/components/schemas/UpdateCombatant'
       - $ref: '#/components/schemas/RemoveCombatant'
       - $ref: '#/components/schemas/Heal'
@@ -2501,14 +3492,32 @@ components:
       - $ref: '#/components/schemas/UpdateEncounter'
       - $ref: '#/components/schemas/SetCondition'
       - $ref: '#/components/schemas/EndEncounter'
-      - $ref: '#/components/schemas/HeroicDeclareAttack'
-      - $ref: '#/components/schemas/HeroicAct'
+      - $ref: '#/components/schemas/DeclareAttack'
+      - $ref: '#/components/schemas/Act'
       - $ref: '#/components/schemas/SetDodge'
       - $ref: '#/components/schemas/BreakFree'
       - $ref: '#/components/schemas/ApplyDamage'
-      - $ref: '#/components/schemas/AddCombatantOpposedSheet'
-      - $ref: '#/components/schemas/OpposedDeclareAttack'
-      - $ref: '#/components/schemas/OpposedAct'
+      discriminator:
+        propertyName: type
+        mapping:
+          advance_tick: '#/components/schemas/AdvanceTick'
+          respond: '#/components/schemas/Respond'
+          set_reaction: '#/components/schemas/SetReaction'
+          add_combatant: '#/components/schemas/AddCombatant'
+          update_combatant: '#/components/schemas/UpdateCombatant'
+          remove_combatant: '#/components/schemas/RemoveCombatant'
+          heal: '#/components/schemas/Heal'
+          set_track: '#/components/schemas/SetTrack'
+          add_effect: '#/components/schemas/AddEffect'
+          remove_effect: '#/components/schemas/RemoveEffect'
+          update_encounter: '#/components/schemas/UpdateEncounter'
+          set_condition: '#/components/schemas/SetCondition'
+          end_encounter: '#/components/schemas/EndEncounter'
+          declare_attack: '#/components/schemas/DeclareAttack'
+          act: '#/components/schemas/Act'
+          set_dodge: '#/components/schemas/SetDodge'
+          break_free: '#/components/schemas/BreakFree'
+          apply_damage: '#/components/schemas/ApplyDamage'
     ConditionRow:
       title: ConditionRow
       type: object
@@ -2522,21 +3531,29 @@ components:
       - meaning
     ConditionSet:
       title: ConditionSet
+      description: A condition was set or cleared.
       type: object
       properties:
         type:
+          type: string
           enum:
           - condition_set
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         condition:
           type: string
         'on':
           type: boolean
       required:
       - type
+      - combatant
+      - condition
+      - 'on'
+      examples:
+      - type: condition_set
+        combatant: brute
+        condition: stunned
+        'on': true
     ConditionTable:
       title: ConditionTable
       description: The conditions that these rules know.
@@ -2550,16 +3567,15 @@ components:
       - conditions
     ConditionsChanged:
       title: ConditionsChanged
-      description: All the conditions that a combatant now has, and what they come to.
+      description: The conditions changed. All the conditions that a combatant now has, and what they come to.
       type: object
       properties:
         type:
+          type: string
           enum:
           - conditions_changed
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         conditions:
           type: array
           items:
@@ -2582,75 +3598,110 @@ components:
           default: false
       required:
       - type
-    Context:
-      title: Context
-      description: What a prompt is about. `dice` and `target` are those of the check that it offers.
-      type: object
-      properties:
-        attacker:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-        weapon:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-        damage:
-          anyOf:
-          - type: integer
-          - type: 'null'
-          default: null
-        track:
-          anyOf:
-          - enum:
-            - fatigue
-            - hp
-            - wp
-          - type: 'null'
-          default: null
-        kind:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-        parlay:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-        dice:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-        target:
-          anyOf:
-          - type: integer
-          - type: 'null'
-          default: null
-      required: []
+      - combatant
+      - conditions
+      examples:
+      - type: conditions_changed
+        combatant: vex
+        conditions:
+        - dodging
+        gained:
+        - dodging
     Copied:
       title: Copied
+      description: The new encounter.
       type: object
       properties:
         state:
           $ref: '#/components/schemas/State'
       required:
       - state
-    CostPaid:
-      title: CostPaid
+    CopyJob:
+      title: CopyJob
+      description: A fork or an import.
       type: object
       properties:
-        type:
+        id:
+          type: string
+        kind:
+          type: string
           enum:
-          - cost_paid
-        combatant:
+          - fork
+          - import
+        status:
+          type: string
+          enum:
+          - failed
+          - queued
+          - running
+          - succeeded
+        progress:
+          type: number
+          minimum: 0
+          maximum: 1
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/Copied'
+          - type: 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+      required:
+      - id
+      - kind
+      - status
+      - progress
+      - result
+      - error
+    Correction:
+      title: Correction
+      type: object
+      properties:
+        version:
+          type: integer
+        kind:
+          type: string
+          enum:
+          - redo
+          - retcon
+          - undo
+        at:
+          type: string
+        by:
+          $ref: '#/components/schemas/Author'
+        summary:
+          type: string
+        reason:
           type:
           - string
           - 'null'
+        disputes:
+          description: Those that it closed.
+          type: array
+          items:
+            type: string
+      required:
+      - version
+      - kind
+      - at
+      - by
+      - summary
+      - reason
+      - disputes
+    CostPaid:
+      title: CostPaid
+      description: An effort was paid for from a track.
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+          - cost_paid
+        combatant:
+          type: string
         track:
+          type: string
           enum:
           - fatigue
           - hp
@@ -2661,22 +3712,30 @@ components:
           type: integer
       required:
       - type
+      - combatant
+      examples:
+      - type: cost_paid
+        combatant: vex
+        track: fatigue
+        taken: 1
+        amount: 1
     CurrentTurn:
       title: CurrentTurn
       type: object
       properties:
         combatant:
+          type:
+          - string
+          - 'null'
           description: Null where it is someone hidden from this viewer.
-          anyOf:
-          - type: string
-          - type: 'null'
         action:
-          anyOf:
-          - type: integer
-          - type: 'null'
+          type:
+          - integer
+          - 'null'
         spent:
           type: array
           items:
+            type: string
             enum:
             - action
             - attack
@@ -2686,9 +3745,9 @@ components:
             - movement
             - thought
         ticks:
-          anyOf:
-          - type: integer
-          - type: 'null'
+          type:
+          - integer
+          - 'null'
       required:
       - combatant
       - action
@@ -2696,15 +3755,15 @@ components:
       - ticks
     DamageReduced:
       title: DamageReduced
+      description: Some of a blow was stopped.
       type: object
       properties:
         type:
+          type: string
           enum:
           - damage_reduced
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         before:
           type: integer
         after:
@@ -2715,19 +3774,29 @@ components:
             $ref: '#/components/schemas/Modifier'
       required:
       - type
+      - combatant
+      examples:
+      - type: damage_reduced
+        combatant: brute
+        before: 13
+        after: 11
+        modifiers:
+        - label: armor
+          value: -2
     DamageTaken:
       title: DamageTaken
-      description: '`amount` is the damage before the track''s maximum capped it. Any `modifiers` add up to it.'
+      description: Damage went on a track, which now stands at `taken`. `amount` is the damage before the track's maximum
+        capped it. Any `modifiers` add up to it.
       type: object
       properties:
         type:
+          type: string
           enum:
           - damage_taken
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         track:
+          type: string
           enum:
           - fatigue
           - hp
@@ -2737,9 +3806,9 @@ components:
         amount:
           type: integer
         attacker:
-          anyOf:
-          - type: string
-          - type: 'null'
+          type:
+          - string
+          - 'null'
           default: null
         modifiers:
           type: array
@@ -2748,6 +3817,170 @@ components:
           default: []
       required:
       - type
+      - combatant
+      examples:
+      - type: damage_taken
+        combatant: brute
+        track: hp
+        taken: 11
+        amount: 11
+    DeclareAttack:
+      title: DeclareAttack
+      description: 'Heroic: Attack with a weapon of the table, an attack of the sheet, a makeshift weapon, or unarmed.
+
+
+        Opposed: Attack with an attack of the sheet, or unarmed.'
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+          - declare_attack
+        rolls:
+          description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
+          type:
+          - object
+          - 'null'
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          additionalProperties:
+            type: array
+            items:
+              type: integer
+            maxItems: 200
+          maxProperties: 2000
+          default: null
+        note:
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
+          default: null
+        metadata:
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
+          default: null
+        attacker:
+          description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
+          type: string
+          pattern: ^[A-Za-z0-9_-]{1,64}$
+        target:
+          description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
+          type:
+          - string
+          - 'null'
+          pattern: ^[A-Za-z0-9_-]{1,64}$
+          default: null
+        targets:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Target'
+          maxItems: 200
+          minItems: 1
+          default: null
+          description: For an area, in place of `target`.
+        weapon:
+          type:
+          - string
+          - 'null'
+          maxLength: 200
+          minLength: 1
+          default: null
+        distance:
+          type:
+          - number
+          - 'null'
+          minimum: 0
+          maximum: 1000000000
+          default: null
+          description: In `unit`. It is rounded to the nearest foot.
+        unit:
+          type: string
+          enum:
+          - ft
+          - m
+          default: ft
+        modifier:
+          type: integer
+          minimum: -100000
+          maximum: 100000
+          default: 0
+          description: Added to the chance to hit, for cover and the like.
+        unseen:
+          type: boolean
+          default: false
+          description: The target cannot see it coming.
+        ticks:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 1000
+          default: null
+        out_of_turn:
+          description: 'The GM''s: it needs no turn, and uses none.'
+          type: boolean
+          default: false
+        mode:
+          type:
+          - string
+          - 'null'
+          enum:
+          - entangle
+          - melee
+          - ranged
+          - null
+          default: null
+          description: Heroic only.
+        special:
+          description: 'Heroic only. A special shot: two rolls, and both must hit.'
+          type: boolean
+          default: false
+        carrier:
+          description: Heroic only. The blow carries the weapon's entangle.
+          type: boolean
+          default: false
+        touch:
+          description: Heroic only. Does no damage, and ignores passive defences.
+          type: boolean
+          default: false
+        makeshift:
+          anyOf:
+          - $ref: '#/components/schemas/Makeshift'
+          - type: 'null'
+          default: null
+          description: Heroic only.
+        extra_range:
+          description: Heroic only. Feet added to the effective range, as by a scope.
+          type: number
+          minimum: 0
+          maximum: 1000000000
+          default: 0
+        parlay:
+          description: Opposed only. `disarm`, `entangle`, or any other manoeuvre.
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
+          minLength: 1
+          default: null
+      required:
+      - type
+      - attacker
+      additionalProperties: false
+      examples:
+      - type: declare_attack
+        attacker: vex
+        target: brute
+        weapon: sword
+        rolls:
+          hit:
+          - 7
     Defended:
       title: Defended
       description: An attack's odds against one defence. `parts` add up to the defender's `bonus`.
@@ -2782,12 +4015,14 @@ components:
       type: object
       properties:
         kind:
+          type: string
           enum:
           - active
           - passive
         against:
           type: object
           propertyNames:
+            type: string
             enum:
             - bio
             - chemical
@@ -2819,15 +4054,15 @@ components:
       additionalProperties: false
     DelayEnded:
       title: DelayEnded
+      description: A delayed action went off, or fizzled. Heroic only.
       type: object
       properties:
         type:
+          type: string
           enum:
           - delay_ended
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         fizzled:
           type: boolean
         description:
@@ -2835,6 +4070,11 @@ components:
           default: ''
       required:
       - type
+      - combatant
+      examples:
+      - type: delay_ended
+        combatant: vex
+        fizzled: false
     Delayed:
       title: Delayed
       description: What goes off when its owner's next turn starts.
@@ -2848,21 +4088,20 @@ components:
           - $ref: '#/components/schemas/HeroicAttack'
           - type: 'null'
           default: null
-      required: []
     DiceRolled:
       title: DiceRolled
-      description: With a `target`, the total must come in at or under it and the modifiers are the target's; else the total's.
+      description: One roll, by the server or at the table. With a `target`, the total must come in at or under it and the
+        modifiers are the target's; else the total's.
       type: object
       properties:
         type:
+          type: string
           enum:
           - dice_rolled
         name:
           type: string
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         dice:
           type: string
         sides:
@@ -2880,38 +4119,67 @@ components:
           items:
             $ref: '#/components/schemas/Modifier'
         source:
+          type: string
           enum:
           - recorded
           - server
           - table
+          description: '`recorded` is a server roll from before a reseed.'
         key:
           type: string
+          description: The GM's alone. With the seed, it gives a server roll's faces.
         target:
-          anyOf:
-          - type: integer
-          - type: 'null'
+          type:
+          - integer
+          - 'null'
           default: null
         against:
-          anyOf:
-          - type: string
-          - type: 'null'
+          type:
+          - string
+          - 'null'
           default: null
       required:
       - type
+      - name
+      - combatant
+      - dice
+      - sides
+      - faces
+      - source
+      examples:
+      - type: dice_rolled
+        name: hit
+        combatant: vex
+        against: brute
+        dice: 1d20
+        sides:
+        - 20
+        faces:
+        - 7
+        total: 7
+        target: 12
+        modifiers:
+        - label: base chance
+          value: 9
+        - label: sword
+          value: 3
+        source: table
+        key: 3/hit
     Disputant:
       title: Disputant
       type: object
       properties:
         role:
+          type: string
           enum:
           - gm
           - integration
           - player
           - spectator
         label:
-          anyOf:
-          - type: string
-          - type: 'null'
+          type:
+          - string
+          - 'null'
       required:
       - role
       - label
@@ -2928,20 +4196,21 @@ components:
           description: The entry that stood for `origin` when it was flagged.
           type: integer
         version:
+          type:
+          - integer
+          - 'null'
           description: The entry that stands for `origin` now. Null if none does.
-          anyOf:
-          - type: integer
-          - type: 'null'
         text:
+          type:
+          - string
+          - 'null'
           description: Null where it could tell this viewer of someone hidden.
-          anyOf:
-          - type: string
-          - type: 'null'
         at:
           type: string
         by:
           $ref: '#/components/schemas/Disputant'
         status:
+          type: string
           enum:
           - corrected
           - open
@@ -2960,6 +4229,27 @@ components:
       - by
       - status
       - closed
+    DisputeDelivery:
+      title: DisputeDelivery
+      description: A dispute was raised or closed.
+      type: object
+      properties:
+        timestamp:
+          description: When it happened. For a hidden entry, when it was sent.
+          type: string
+        encounter:
+          type: string
+        type:
+          type: string
+          enum:
+          - dispute
+        data:
+          $ref: '#/components/schemas/Dispute'
+      required:
+      - timestamp
+      - encounter
+      - type
+      - data
     Disputes:
       title: Disputes
       type: object
@@ -2984,53 +4274,65 @@ components:
       - action
     DodgeEnded:
       title: DodgeEnded
+      description: A Dodge ended. Heroic only.
       type: object
       properties:
         type:
+          type: string
           enum:
           - dodge_ended
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
       required:
       - type
+      - combatant
+      examples:
+      - type: dodge_ended
+        combatant: vex
     DodgeSet:
       title: DodgeSet
+      description: A Dodge began. Heroic only.
       type: object
       properties:
         type:
+          type: string
           enum:
           - dodge_set
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         until:
           $ref: '#/components/schemas/Dodge'
       required:
       - type
-    Drop:
-      title: Drop
+      - combatant
+      examples:
+      - type: dodge_set
+        combatant: vex
+        until:
+          round: 2
+          action: 1
+    DropEdit:
+      title: DropEdit
       description: Leave a recorded command out.
       type: object
       properties:
         op:
+          type: string
           enum:
           - drop
         origin:
-          anyOf:
-          - description: an entry's `origin`, such as "7" or "12+1".
-            type: string
-            pattern: ^[0-9]{1,9}(\+[0-9]{1,9})?$(?!\n)
-          - type: 'null'
+          description: An entry's `origin`, such as "7" or "12+1".
+          type:
+          - string
+          - 'null'
+          pattern: ^[0-9]{1,9}(\+[0-9]{1,9})?$
           default: null
         version:
-          anyOf:
-          - type: integer
-            minimum: 1
-            maximum: 9007199254740991
-          - type: 'null'
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 9007199254740991
           default: null
       required:
       - op
@@ -3042,6 +4344,7 @@ components:
         version:
           type: integer
         code:
+          type: string
           enum:
           - already_spent
           - awaiting_response
@@ -3085,6 +4388,21 @@ components:
       - version
       - code
       - detail
+    Edit:
+      title: Edit
+      description: One change to the past.
+      oneOf:
+      - $ref: '#/components/schemas/AmendEdit'
+      - $ref: '#/components/schemas/ReplaceEdit'
+      - $ref: '#/components/schemas/DropEdit'
+      - $ref: '#/components/schemas/InsertEdit'
+      discriminator:
+        propertyName: op
+        mapping:
+          amend: '#/components/schemas/AmendEdit'
+          replace: '#/components/schemas/ReplaceEdit'
+          drop: '#/components/schemas/DropEdit'
+          insert: '#/components/schemas/InsertEdit'
     Effect:
       title: Effect
       description: It ends with round `until_round`, or when its holder's count of `turns` reaches `until_turn`.
@@ -3097,84 +4415,110 @@ components:
           additionalProperties:
             type: integer
         until_round:
-          anyOf:
-          - type: integer
-          - type: 'null'
+          type:
+          - integer
+          - 'null'
           default: null
         until_turn:
-          anyOf:
-          - type: integer
-          - type: 'null'
+          type:
+          - integer
+          - 'null'
           default: null
       required:
       - label
       - modifiers
     EffectAdded:
       title: EffectAdded
-      description: It takes the place of any effect with the same label.
+      description: An effect began. It takes the place of any effect with the same label.
       type: object
       properties:
         type:
+          type: string
           enum:
           - effect_added
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         effect:
           $ref: '#/components/schemas/Effect'
       required:
       - type
+      - combatant
+      - effect
+      examples:
+      - type: effect_added
+        combatant: vex
+        effect:
+          label: blur
+          modifiers:
+            evasion: 4
+          until_round: 2
+          until_turn: null
     EffectEnded:
       title: EffectEnded
+      description: An effect ran out, or was removed.
       type: object
       properties:
         type:
+          type: string
           enum:
           - effect_ended
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         label:
           type: string
       required:
       - type
-    EncounterCreatedHeroicSettings:
-      title: EncounterCreated[HeroicSettings]
+      - combatant
+      - label
+      examples:
+      - type: effect_ended
+        combatant: vex
+        label: blur
+    EmptyRequest:
+      title: EmptyRequest
+      description: An empty object.
+      type: object
+      properties: {}
+      additionalProperties: false
+    EncounterCreated:
+      title: EncounterCreated
+      description: The encounter began.
       type: object
       properties:
         type:
+          type: string
           enum:
           - encounter_created
         ruleset:
           type: string
         settings:
-          $ref: '#/components/schemas/HeroicSettings'
+          $ref: '#/components/schemas/SeenSettings'
       required:
       - type
-    EncounterCreatedOpposedSettings:
-      title: EncounterCreated[OpposedSettings]
-      type: object
-      properties:
-        type:
-          enum:
-          - encounter_created
-        ruleset:
-          type: string
+      - settings
+      examples:
+      - type: encounter_created
+        ruleset: heroic
         settings:
-          $ref: '#/components/schemas/OpposedSettings'
-      required:
-      - type
+          name: Bank job
+          clock:
+            initiative: 1d10
+            action_ticks: 0
+            interval: 15
+          player_rolls: none
     EncounterEnded:
       title: EncounterEnded
+      description: The GM ended the fight.
       type: object
       properties:
         type:
+          type: string
           enum:
           - encounter_ended
       required:
       - type
+      examples:
+      - type: encounter_ended
     EncounterPage:
       title: EncounterPage
       type: object
@@ -3184,10 +4528,10 @@ components:
           items:
             $ref: '#/components/schemas/EncounterSummary'
         next:
+          type:
+          - string
+          - 'null'
           description: The `after` of the next page. Null at the end.
-          anyOf:
-          - type: string
-          - type: 'null'
       required:
       - encounters
       - next
@@ -3204,14 +4548,15 @@ components:
         version:
           type: integer
         status:
+          type: string
           enum:
           - active
           - ended
           - sealed
         external_id:
-          anyOf:
-          - type: string
-          - type: 'null'
+          type:
+          - string
+          - 'null'
         round:
           type: integer
         combatants:
@@ -3225,89 +4570,96 @@ components:
       - external_id
       - round
       - combatants
-    EncounterUpdatedHeroicSettings:
-      title: EncounterUpdated[HeroicSettings]
+    EncounterUpdated:
+      title: EncounterUpdated
+      description: The settings changed.
       type: object
       properties:
         type:
+          type: string
           enum:
           - encounter_updated
         settings:
-          $ref: '#/components/schemas/HeroicSettings'
+          $ref: '#/components/schemas/SeenSettings'
         changed:
           type: array
           items:
             type: string
       required:
       - type
-    EncounterUpdatedOpposedSettings:
-      title: EncounterUpdated[OpposedSettings]
-      type: object
-      properties:
-        type:
-          enum:
-          - encounter_updated
+      - settings
+      examples:
+      - type: encounter_updated
         settings:
-          $ref: '#/components/schemas/OpposedSettings'
+          name: Bank job
+          clock:
+            initiative: 1d10
+            action_ticks: 0
+            interval: 15
+          player_rolls: own
         changed:
-          type: array
-          items:
-            type: string
-      required:
-      - type
+        - player_rolls
     EndEncounter:
       title: EndEncounter
       description: End the fight. Unlike the seal, this can be undone.
       type: object
       properties:
         type:
+          type: string
           enum:
           - end_encounter
         rolls:
-          anyOf:
-          - description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
-            type: object
-            propertyNames:
-              maxLength: 200
-              minLength: 1
-            additionalProperties:
-              type: array
-              items:
-                type: integer
-              maxItems: 200
-            maxProperties: 2000
-          - type: 'null'
+          description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
+          type:
+          - object
+          - 'null'
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          additionalProperties:
+            type: array
+            items:
+              type: integer
+            maxItems: 200
+          maxProperties: 2000
           default: null
         note:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
           default: null
         metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
           default: null
       required:
       - type
       additionalProperties: false
+      examples:
+      - type: end_encounter
     EntanglementChanged:
       title: EntanglementChanged
+      description: The strength of what holds someone changed.
       type: object
       properties:
         type:
+          type: string
           enum:
           - entanglement_changed
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         entanglement:
           type: integer
       required:
       - type
+      - combatant
+      examples:
+      - type: entanglement_changed
+        combatant: vex
+        entanglement: 4
     Entry:
       title: Entry
       description: One command with its events, or a mark on the log. One that is hidden from the viewer has only two fields.
@@ -3315,11 +4667,15 @@ components:
       properties:
         version:
           type: integer
+          description: Its place in the log, from 1.
         hash:
           type: string
+          description: Chains it to the entry before. Keep the newest, to check an export against.
         parent:
           type: integer
+          description: The version whose state it builds on.
         kind:
+          type: string
           enum:
           - command
           - create
@@ -3342,6 +4698,7 @@ components:
           type: integer
         at:
           type: string
+          description: When it was written, in UTC, as RFC 3339.
         by:
           $ref: '#/components/schemas/By'
         command:
@@ -3352,31 +4709,88 @@ components:
             $ref: '#/components/schemas/Event'
         text:
           type: string
+          description: One line for this viewer, with the arithmetic in it. It is plain text, so escape it.
         cancelled:
           type: array
           items:
             type: integer
+          description: On an undo, redo or retcon. The versions that are no longer in force.
         restored:
           type: array
           items:
             type: integer
+          description: On an undo, redo or retcon. The versions that are in force again.
         changes:
           type: array
           items:
             $ref: '#/components/schemas/Change'
+          description: 'On an undo, redo or retcon: what it does to the state, as far as this viewer may see.'
         outcome:
           $ref: '#/components/schemas/Outcome'
         commitment:
           type: string
+          description: 'On a `create` or a `reseed`: the SHA-256 of the dice seed.'
         seed:
           type: string
+          description: 'On the `seal`: the dice seed.'
         job:
           type: string
+          description: The job that wrote it.
         salt:
           type: string
       required:
       - version
       - hash
+      examples:
+      - version: 5
+        parent: 4
+        kind: command
+        origin: '5'
+        batch:
+          first: 5
+          last: 5
+        format: 1
+        rules: 1
+        at: '2026-01-31T19:04:05.123Z'
+        hash: 88a1c6cae4e653c2765fbee869c1bb08e1145879a63c8e1c54be50add3aa52fc
+        by:
+          role: player
+          label: Vex's player
+        command:
+          type: act
+          combatant: vex
+          cost: movement
+          description: vaults the counter
+        events:
+        - type: turn_spent
+          combatant: vex
+          cost: movement
+        - type: acted
+          combatant: vex
+          cost: movement
+          description: vaults the counter
+        text: Vex vaults the counter.
+    EntryDelivery:
+      title: EntryDelivery
+      description: An entry was written.
+      type: object
+      properties:
+        timestamp:
+          description: When it happened. For a hidden entry, when it was sent.
+          type: string
+        encounter:
+          type: string
+        type:
+          type: string
+          enum:
+          - entry
+        data:
+          $ref: '#/components/schemas/Entry'
+      required:
+      - timestamp
+      - encounter
+      - type
+      - data
     EntryPage:
       title: EntryPage
       type: object
@@ -3386,21 +4800,23 @@ components:
           items:
             $ref: '#/components/schemas/Entry'
         next:
+          type:
+          - integer
+          - 'null'
           description: The `after` of the next page. Null at the end.
-          anyOf:
-          - type: integer
-          - type: 'null'
       required:
       - entries
       - next
     Event:
-      description: A player is not shown every field. More types may come.
-      anyOf:
-      - $ref: '#/components/schemas/EncounterCreatedHeroicSettings'
-      - $ref: '#/components/schemas/EncounterUpdatedHeroicSettings'
+      title: Event
+      description: A past-tense fact. A field at its default is left out, and a player is not shown every field. Later releases
+        may add types, so pass over those that you do not know.
+      oneOf:
+      - $ref: '#/components/schemas/EncounterCreated'
+      - $ref: '#/components/schemas/EncounterUpdated'
       - $ref: '#/components/schemas/EncounterEnded'
-      - $ref: '#/components/schemas/CombatantJoinedHeroicSheet'
-      - $ref: '#/components/schemas/CombatantUpdatedHeroicSheet'
+      - $ref: '#/components/schemas/CombatantJoined'
+      - $ref: '#/components/schemas/CombatantUpdated'
       - $ref: '#/components/schemas/CombatantLeft'
       - $ref: '#/components/schemas/ReactionSet'
       - $ref: '#/components/schemas/RoundStarted'
@@ -3414,7 +4830,7 @@ components:
       - $ref: '#/components/schemas/Acted'
       - $ref: '#/components/schemas/DiceRolled'
       - $ref: '#/components/schemas/FacesHeld'
-      - $ref: '#/components/schemas/PromptOpenedHeroicAttack'
+      - $ref: '#/components/schemas/PromptOpened'
       - $ref: '#/components/schemas/PromptAnswered'
       - $ref: '#/components/schemas/PromptClosed'
       - $ref: '#/components/schemas/AttackDeclared'
@@ -3439,19 +4855,63 @@ components:
       - $ref: '#/components/schemas/PushEnded'
       - $ref: '#/components/schemas/ActionDelayed'
       - $ref: '#/components/schemas/DelayEnded'
-      - $ref: '#/components/schemas/EncounterCreatedOpposedSettings'
-      - $ref: '#/components/schemas/EncounterUpdatedOpposedSettings'
-      - $ref: '#/components/schemas/CombatantJoinedOpposedSheet'
-      - $ref: '#/components/schemas/CombatantUpdatedOpposedSheet'
-      - $ref: '#/components/schemas/PromptOpenedOpposedAttack'
       - $ref: '#/components/schemas/FreeActionSpent'
       - $ref: '#/components/schemas/FreeActionsRenewed'
+      discriminator:
+        propertyName: type
+        mapping:
+          encounter_created: '#/components/schemas/EncounterCreated'
+          encounter_updated: '#/components/schemas/EncounterUpdated'
+          encounter_ended: '#/components/schemas/EncounterEnded'
+          combatant_joined: '#/components/schemas/CombatantJoined'
+          combatant_updated: '#/components/schemas/CombatantUpdated'
+          combatant_left: '#/components/schemas/CombatantLeft'
+          reaction_set: '#/components/schemas/ReactionSet'
+          round_started: '#/components/schemas/RoundStarted'
+          turn_scheduled: '#/components/schemas/TurnScheduled'
+          turn_started: '#/components/schemas/TurnStarted'
+          turn_spent: '#/components/schemas/TurnSpent'
+          turn_lost: '#/components/schemas/TurnLost'
+          turn_ended: '#/components/schemas/TurnEnded'
+          turns_skipped: '#/components/schemas/TurnsSkipped'
+          clock_stopped: '#/components/schemas/ClockStopped'
+          acted: '#/components/schemas/Acted'
+          dice_rolled: '#/components/schemas/DiceRolled'
+          faces_held: '#/components/schemas/FacesHeld'
+          prompt_opened: '#/components/schemas/PromptOpened'
+          prompt_answered: '#/components/schemas/PromptAnswered'
+          prompt_closed: '#/components/schemas/PromptClosed'
+          attack_declared: '#/components/schemas/AttackDeclared'
+          attack_hit: '#/components/schemas/AttackHit'
+          attack_missed: '#/components/schemas/AttackMissed'
+          damage_taken: '#/components/schemas/DamageTaken'
+          damage_reduced: '#/components/schemas/DamageReduced'
+          cost_paid: '#/components/schemas/CostPaid'
+          healed: '#/components/schemas/Healed'
+          track_set: '#/components/schemas/TrackSet'
+          condition_set: '#/components/schemas/ConditionSet'
+          conditions_changed: '#/components/schemas/ConditionsChanged'
+          entanglement_changed: '#/components/schemas/EntanglementChanged'
+          struggled: '#/components/schemas/Struggled'
+          effect_added: '#/components/schemas/EffectAdded'
+          effect_ended: '#/components/schemas/EffectEnded'
+          dodge_set: '#/components/schemas/DodgeSet'
+          dodge_ended: '#/components/schemas/DodgeEnded'
+          save_made: '#/components/schemas/SaveMade'
+          pushed_on: '#/components/schemas/PushedOn'
+          stayed_down: '#/components/schemas/StayedDown'
+          push_ended: '#/components/schemas/PushEnded'
+          action_delayed: '#/components/schemas/ActionDelayed'
+          delay_ended: '#/components/schemas/DelayEnded'
+          free_action_spent: '#/components/schemas/FreeActionSpent'
+          free_actions_renewed: '#/components/schemas/FreeActionsRenewed'
     FacesHeld:
       title: FacesHeld
-      description: The table faces, by key, that wait for rolls still to be made.
+      description: Faces were put by. The table faces, by key, that wait for rolls still to be made.
       type: object
       properties:
         type:
+          type: string
           enum:
           - faces_held
         faces:
@@ -3462,6 +4922,46 @@ components:
               type: integer
       required:
       - type
+      - faces
+      examples:
+      - type: faces_held
+        faces:
+          3/damage:
+          - 3
+          - 1
+    Figures:
+      title: Figures
+      description: Each target of an area counts as an attack, and so does a carrier's entangle. Damage is after armour.
+      type: object
+      properties:
+        attacks:
+          type: integer
+          default: 0
+        hits:
+          type: integer
+          default: 0
+        expected_hits:
+          description: The sum of each attack's chance, as it stood at the roll.
+          type: number
+          default: 0
+        luck:
+          description: '`hits` less `expected_hits`.'
+          type: number
+          default: 0
+        damage_dealt:
+          type: integer
+          default: 0
+        damage_taken:
+          type: integer
+          default: 0
+        wounds_taken:
+          description: What fell on `wp`, by a blow's own track or spilt from `hp`.
+          type: integer
+          default: 0
+        damage_luck:
+          description: What their damage dice showed, less those dice's mean.
+          type: number
+          default: 0
     Finding:
       title: Finding
       type: object
@@ -3469,6 +4969,7 @@ components:
         version:
           type: integer
         kind:
+          type: string
           enum:
           - chain
           - dice
@@ -3480,97 +4981,106 @@ components:
       - version
       - kind
       - detail
-    Fork:
-      title: Fork
+    ForkRequest:
+      title: ForkRequest
       type: object
       properties:
         at:
-          anyOf:
-          - description: The version to go on from. The newest, if left out.
-            type: integer
-            minimum: 1
-            maximum: 9007199254740991
-          - type: 'null'
+          description: The version to go on from. The newest, if left out.
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 9007199254740991
           default: null
         name:
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 200
+          minLength: 1
           default: null
-      required: []
       additionalProperties: false
     FreeActionSpent:
       title: FreeActionSpent
+      description: One Free Action was used. Opposed only.
       type: object
       properties:
         type:
+          type: string
           enum:
           - free_action_spent
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
       required:
       - type
+      - combatant
+      examples:
+      - type: free_action_spent
+        combatant: kira
     FreeActionsRenewed:
       title: FreeActionsRenewed
+      description: The Free Actions were restored. Opposed only.
       type: object
       properties:
         type:
+          type: string
           enum:
           - free_actions_renewed
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
       required:
       - type
+      - combatant
+      examples:
+      - type: free_actions_renewed
+        combatant: kira
     Heal:
       title: Heal
       description: Take points off a track.
       type: object
       properties:
         type:
+          type: string
           enum:
           - heal
         rolls:
-          anyOf:
-          - description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
-            type: object
-            propertyNames:
-              maxLength: 200
-              minLength: 1
-            additionalProperties:
-              type: array
-              items:
-                type: integer
-              maxItems: 200
-            maxProperties: 2000
-          - type: 'null'
+          description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
+          type:
+          - object
+          - 'null'
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          additionalProperties:
+            type: array
+            items:
+              type: integer
+            maxItems: 200
+          maxProperties: 2000
           default: null
         note:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
           default: null
         metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
           default: null
         target:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
           type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
+          pattern: ^[A-Za-z0-9_-]{1,64}$
         amount:
           type: integer
           minimum: 0
           maximum: 100000
         track:
+          type: string
           enum:
           - fatigue
           - hp
@@ -3581,18 +5091,23 @@ components:
       - target
       - amount
       additionalProperties: false
+      examples:
+      - type: heal
+        target: vex
+        amount: 4
     Healed:
       title: Healed
+      description: Points came off a track.
       type: object
       properties:
         type:
+          type: string
           enum:
           - healed
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         track:
+          type: string
           enum:
           - fatigue
           - hp
@@ -3603,89 +5118,23 @@ components:
           type: integer
       required:
       - type
+      - combatant
+      examples:
+      - type: healed
+        combatant: vex
+        track: hp
+        taken: 2
+        amount: 4
     Health:
       title: Health
       type: object
       properties:
         status:
+          type: string
           enum:
           - ok
       required:
       - status
-    HeroicAct:
-      title: HeroicAct
-      description: Do something that is no attack, at one of the six time costs.
-      type: object
-      properties:
-        type:
-          enum:
-          - act
-        rolls:
-          anyOf:
-          - description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
-            type: object
-            propertyNames:
-              maxLength: 200
-              minLength: 1
-            additionalProperties:
-              type: array
-              items:
-                type: integer
-              maxItems: 200
-            maxProperties: 2000
-          - type: 'null'
-          default: null
-        note:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
-          default: null
-        metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
-          default: null
-        combatant:
-          description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
-          type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
-        cost:
-          enum:
-          - action
-          - attack
-          - delayed
-          - effort
-          - movement
-          - thought
-        description:
-          type: string
-          maxLength: 2000
-          default: ''
-        ticks:
-          anyOf:
-          - type: integer
-            minimum: 0
-            maximum: 1000
-          - type: 'null'
-          default: null
-        ends:
-          anyOf:
-          - enum:
-            - disarmed
-          - type: 'null'
-          default: null
-        fatigue:
-          type: integer
-          minimum: 0
-          maximum: 100000
-          default: 0
-      required:
-      - type
-      - combatant
-      - cost
-      additionalProperties: false
     HeroicAim:
       title: HeroicAim
       description: A carrier attack has both a blow and an entangle.
@@ -3767,222 +5216,52 @@ components:
           minimum: 0
           maximum: 1000
           default: 15
-      required: []
-      additionalProperties: false
-    HeroicDeclareAttack:
-      title: HeroicDeclareAttack
-      description: Attack with a weapon of the table, an attack of the sheet, a makeshift weapon, or unarmed.
-      type: object
-      properties:
-        type:
-          enum:
-          - declare_attack
-        rolls:
-          anyOf:
-          - description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
-            type: object
-            propertyNames:
-              maxLength: 200
-              minLength: 1
-            additionalProperties:
-              type: array
-              items:
-                type: integer
-              maxItems: 200
-            maxProperties: 2000
-          - type: 'null'
-          default: null
-        note:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
-          default: null
-        metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
-          default: null
-        attacker:
-          description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
-          type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
-        target:
-          anyOf:
-          - description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
-            type: string
-            pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
-          - type: 'null'
-          default: null
-        targets:
-          anyOf:
-          - type: array
-            items:
-              $ref: '#/components/schemas/Target'
-            maxItems: 200
-            minItems: 1
-          - type: 'null'
-          default: null
-        weapon:
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-          - type: 'null'
-          default: null
-        distance:
-          anyOf:
-          - type: number
-            minimum: 0
-            maximum: 1000000000
-          - type: 'null'
-          default: null
-        unit:
-          enum:
-          - ft
-          - m
-          default: ft
-        modifier:
-          type: integer
-          minimum: -100000
-          maximum: 100000
-          default: 0
-        unseen:
-          type: boolean
-          default: false
-        ticks:
-          anyOf:
-          - type: integer
-            minimum: 0
-            maximum: 1000
-          - type: 'null'
-          default: null
-        out_of_turn:
-          description: 'The GM''s: it needs no turn, and uses none.'
-          type: boolean
-          default: false
-        mode:
-          anyOf:
-          - enum:
-            - entangle
-            - melee
-            - ranged
-          - type: 'null'
-          default: null
-        special:
-          description: 'A special shot: two rolls, and both must hit.'
-          type: boolean
-          default: false
-        carrier:
-          description: The blow carries the weapon's entangle.
-          type: boolean
-          default: false
-        touch:
-          description: Does no damage, and ignores passive defences.
-          type: boolean
-          default: false
-        makeshift:
-          anyOf:
-          - $ref: '#/components/schemas/Makeshift'
-          - type: 'null'
-          default: null
-        extra_range:
-          description: Feet added to the effective range, as by a scope.
-          type: number
-          minimum: 0
-          maximum: 1000000000
-          default: 0
-      required:
-      - type
-      - attacker
-      additionalProperties: false
-    HeroicSettings:
-      title: HeroicSettings
-      type: object
-      properties:
-        name:
-          type: string
-          maxLength: 200
-          minLength: 1
-        clock:
-          $ref: '#/components/schemas/HeroicClock'
-          default:
-            initiative: 1d10
-            action_ticks: 0
-            interval: 15
-        player_rolls:
-          description: With `own`, players may give table faces for their own rolls.
-          enum:
-          - none
-          - own
-          default: none
-        external_id:
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-          - type: 'null'
-          default: null
-        metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
-          default: null
-        defense_chart:
-          type: object
-          propertyNames:
-            maxLength: 200
-            minLength: 1
-          additionalProperties:
-            $ref: '#/components/schemas/Defense'
-          maxProperties: 200
-      required:
-      - name
       additionalProperties: false
     HeroicSheet:
       title: HeroicSheet
+      description: A combatant under the heroic rules.
       type: object
       properties:
         id:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
           type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
+          pattern: ^[A-Za-z0-9_-]{1,64}$
         name:
-          anyOf:
-          - description: The id, if left out.
-            type: string
-            maxLength: 200
-            minLength: 1
-          - type: 'null'
+          description: The id, if left out.
+          type:
+          - string
+          - 'null'
+          maxLength: 200
+          minLength: 1
           default: null
         side:
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 200
+          minLength: 1
           default: null
         visibility:
+          type: string
           enum:
           - hidden
           - masked
           - open
           default: masked
         reaction:
+          type: string
           enum:
           - ask
           - roll_with
           - take
           default: ask
         interval:
-          anyOf:
-          - description: Overrides the encounter's.
-            type: integer
-            minimum: 0
-            maximum: 1000
-          - type: 'null'
+          description: Overrides the encounter's.
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 1000
           default: null
         hp:
           type: integer
@@ -4003,17 +5282,17 @@ components:
           maxItems: 100
           default: []
         external_id:
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 200
+          minLength: 1
           default: null
         metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
           default: null
         wp:
           type: integer
@@ -4074,12 +5353,12 @@ components:
           maximum: 1000000000
           default: 200
         range_skill:
-          anyOf:
-          - description: Stands for `agility` in ranges, where it is higher.
-            type: integer
-            minimum: 0
-            maximum: 100000
-          - type: 'null'
+          description: Stands for `agility` in ranges, where it is higher.
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 100000
           default: null
         defenses:
           type: array
@@ -4095,6 +5374,7 @@ components:
         facets:
           type: array
           items:
+            type: string
             enum:
             - push_fatigue
             - push_hp
@@ -4116,27 +5396,28 @@ components:
       - fatigue
       - wound_threshold
       additionalProperties: false
-    Insert:
-      title: Insert
+    InsertEdit:
+      title: InsertEdit
       description: 'Put a command in: `after` a version, after an `origin`, or last in a `turn`.'
       type: object
       properties:
         op:
+          type: string
           enum:
           - insert
         origin:
-          anyOf:
-          - description: an entry's `origin`, such as "7" or "12+1".
-            type: string
-            pattern: ^[0-9]{1,9}(\+[0-9]{1,9})?$(?!\n)
-          - type: 'null'
+          description: An entry's `origin`, such as "7" or "12+1".
+          type:
+          - string
+          - 'null'
+          pattern: ^[0-9]{1,9}(\+[0-9]{1,9})?$
           default: null
         after:
-          anyOf:
-          - type: integer
-            minimum: 1
-            maximum: 9007199254740991
-          - type: 'null'
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 9007199254740991
           default: null
         turn:
           anyOf:
@@ -4144,8 +5425,7 @@ components:
           - type: 'null'
           default: null
         command:
-          description: A whole command.
-          type: object
+          $ref: '#/components/schemas/Command'
       required:
       - op
       - command
@@ -4158,6 +5438,7 @@ components:
         id:
           type: string
         role:
+          type: string
           enum:
           - gm
           - player
@@ -4179,201 +5460,23 @@ components:
       - label
       - token
       - ticket
-    JobAny:
-      title: Job[Any]
-      type: object
-      properties:
-        id:
-          type: string
-        kind:
-          enum:
-          - audit
-          - fork
-          - import
-          - redo
-          - retcon
-          - undo
-        status:
-          enum:
-          - failed
-          - queued
-          - running
-          - succeeded
-        progress:
-          type: number
-          minimum: 0
-          maximum: 1
-        result:
-          anyOf:
-          - {}
-          - type: 'null'
-        error:
-          anyOf:
-          - $ref: '#/components/schemas/Problem'
-          - type: 'null'
-      required:
-      - id
-      - kind
-      - status
-      - progress
-      - result
-      - error
-    JobAudit:
-      title: Job[Audit]
-      type: object
-      properties:
-        id:
-          type: string
-        kind:
-          enum:
-          - audit
-          - fork
-          - import
-          - redo
-          - retcon
-          - undo
-        status:
-          enum:
-          - failed
-          - queued
-          - running
-          - succeeded
-        progress:
-          type: number
-          minimum: 0
-          maximum: 1
-        result:
-          anyOf:
-          - $ref: '#/components/schemas/Audit'
-          - type: 'null'
-        error:
-          anyOf:
-          - $ref: '#/components/schemas/Problem'
-          - type: 'null'
-      required:
-      - id
-      - kind
-      - status
-      - progress
-      - result
-      - error
-    JobCopied:
-      title: Job[Copied]
-      type: object
-      properties:
-        id:
-          type: string
-        kind:
-          enum:
-          - audit
-          - fork
-          - import
-          - redo
-          - retcon
-          - undo
-        status:
-          enum:
-          - failed
-          - queued
-          - running
-          - succeeded
-        progress:
-          type: number
-          minimum: 0
-          maximum: 1
-        result:
-          anyOf:
-          - $ref: '#/components/schemas/Copied'
-          - type: 'null'
-        error:
-          anyOf:
-          - $ref: '#/components/schemas/Problem'
-          - type: 'null'
-      required:
-      - id
-      - kind
-      - status
-      - progress
-      - result
-      - error
-    JobRetconned:
-      title: Job[Retconned]
-      type: object
-      properties:
-        id:
-          type: string
-        kind:
-          enum:
-          - audit
-          - fork
-          - import
-          - redo
-          - retcon
-          - undo
-        status:
-          enum:
-          - failed
-          - queued
-          - running
-          - succeeded
-        progress:
-          type: number
-          minimum: 0
-          maximum: 1
-        result:
-          anyOf:
-          - $ref: '#/components/schemas/Retconned'
-          - type: 'null'
-        error:
-          anyOf:
-          - $ref: '#/components/schemas/Problem'
-          - type: 'null'
-      required:
-      - id
-      - kind
-      - status
-      - progress
-      - result
-      - error
-    JobRewound:
-      title: Job[Rewound]
-      type: object
-      properties:
-        id:
-          type: string
-        kind:
-          enum:
-          - audit
-          - fork
-          - import
-          - redo
-          - retcon
-          - undo
-        status:
-          enum:
-          - failed
-          - queued
-          - running
-          - succeeded
-        progress:
-          type: number
-          minimum: 0
-          maximum: 1
-        result:
-          anyOf:
-          - $ref: '#/components/schemas/Rewound'
-          - type: 'null'
-        error:
-          anyOf:
-          - $ref: '#/components/schemas/Problem'
-          - type: 'null'
-      required:
-      - id
-      - kind
-      - status
-      - progress
-      - result
-      - error
+    Job:
+      title: Job
+      description: Work that runs on a worker. Once it has finished, it has a `result` or an `error`.
+      oneOf:
+      - $ref: '#/components/schemas/RewindJob'
+      - $ref: '#/components/schemas/RetconJob'
+      - $ref: '#/components/schemas/AuditJob'
+      - $ref: '#/components/schemas/CopyJob'
+      discriminator:
+        propertyName: kind
+        mapping:
+          undo: '#/components/schemas/RewindJob'
+          redo: '#/components/schemas/RewindJob'
+          retcon: '#/components/schemas/RetconJob'
+          audit: '#/components/schemas/AuditJob'
+          fork: '#/components/schemas/CopyJob'
+          import: '#/components/schemas/CopyJob'
     ListedToken:
       title: ListedToken
       type: object
@@ -4381,6 +5484,7 @@ components:
         id:
           type: string
         role:
+          type: string
           enum:
           - gm
           - player
@@ -4415,25 +5519,25 @@ components:
           minimum: 0
           maximum: 1000000000
         damage:
-          anyOf:
-          - examples:
-            - 1d6
-            - 2d6 + 1
-            - d%
-            - '3'
-            description: Added to `hth`. The starter table gives it, if left out.
-            type: string
-            maxLength: 500
-            minLength: 1
-          - type: 'null'
+          examples:
+          - 1d6
+          - 2d6 + 1
+          - d%
+          - '3'
+          description: Added to `hth`. The starter table gives it, if left out.
+          type:
+          - string
+          - 'null'
+          maxLength: 500
+          minLength: 1
           default: null
         max_range:
-          anyOf:
-          - description: The GM's own limit for a throw, in feet.
-            type: number
-            minimum: 0
-            maximum: 1000000000
-          - type: 'null'
+          description: The GM's own limit for a throw, in feet.
+          type:
+          - number
+          - 'null'
+          minimum: 0
+          maximum: 1000000000
           default: null
       required:
       - weight
@@ -4453,11 +5557,13 @@ components:
       - damage
     Me:
       title: Me
+      description: The credential that asked.
       type: object
       properties:
         id:
           type: string
         role:
+          type: string
           enum:
           - gm
           - integration
@@ -4466,9 +5572,9 @@ components:
         label:
           type: string
         encounter:
-          anyOf:
-          - type: string
-          - type: 'null'
+          type:
+          - string
+          - 'null'
         combatants:
           type: array
           items:
@@ -4492,9 +5598,9 @@ components:
         damage:
           type: string
         range:
-          anyOf:
-          - type: number
-          - type: 'null'
+          type:
+          - number
+          - 'null'
           default: null
         bands:
           type: array
@@ -4521,9 +5627,9 @@ components:
       type: object
       properties:
         origin:
-          description: an entry's `origin`, such as "7" or "12+1".
+          description: An entry's `origin`, such as "7" or "12+1".
           type: string
-          pattern: ^[0-9]{1,9}(\+[0-9]{1,9})?$(?!\n)
+          pattern: ^[0-9]{1,9}(\+[0-9]{1,9})?$
         text:
           type: string
           maxLength: 2000
@@ -4532,11 +5638,23 @@ components:
       - origin
       - text
       additionalProperties: false
+    NewEncounter:
+      title: NewEncounter
+      description: A ruleset, its settings, and the sheets of those who start the fight.
+      oneOf:
+      - $ref: '#/components/schemas/NewHeroicEncounter'
+      - $ref: '#/components/schemas/NewOpposedEncounter'
+      discriminator:
+        propertyName: ruleset
+        mapping:
+          heroic: '#/components/schemas/NewHeroicEncounter'
+          opposed: '#/components/schemas/NewOpposedEncounter'
     NewHeroicEncounter:
       title: NewHeroicEncounter
       type: object
       properties:
         ruleset:
+          type: string
           enum:
           - heroic
         name:
@@ -4550,23 +5668,24 @@ components:
             action_ticks: 0
             interval: 15
         player_rolls:
+          type: string
           description: With `own`, players may give table faces for their own rolls.
           enum:
           - none
           - own
           default: none
         external_id:
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 200
+          minLength: 1
           default: null
         metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
           default: null
         defense_chart:
           type: object
@@ -4591,6 +5710,7 @@ components:
       type: object
       properties:
         ruleset:
+          type: string
           enum:
           - opposed
         name:
@@ -4604,23 +5724,24 @@ components:
             action_ticks: 2
             interval: 6
         player_rolls:
+          type: string
           description: With `own`, players may give table faces for their own rolls.
           enum:
           - none
           - own
           default: none
         external_id:
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 200
+          minLength: 1
           default: null
         metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
           default: null
         range_penalty:
           description: What an attack beyond its effective range loses.
@@ -4643,6 +5764,7 @@ components:
       type: object
       properties:
         role:
+          type: string
           enum:
           - gm
           - player
@@ -4653,26 +5775,19 @@ components:
           items:
             description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
             type: string
-            pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
+            pattern: ^[A-Za-z0-9_-]{1,64}$
           maxItems: 200
           default: []
         label:
-          anyOf:
-          - description: Shown in the log beside what this token does.
-            type: string
-            maxLength: 200
-            minLength: 1
-          - type: 'null'
+          description: Shown in the log beside what this token does.
+          type:
+          - string
+          - 'null'
+          maxLength: 200
+          minLength: 1
           default: null
       required:
       - role
-      additionalProperties: false
-    Nothing:
-      title: Nothing
-      description: An empty object.
-      type: object
-      properties: {}
-      required: []
       additionalProperties: false
     Odds:
       title: Odds
@@ -4685,6 +5800,7 @@ components:
       type: object
       properties:
         effect:
+          type: string
           enum:
           - damage
           - entangle
@@ -4695,35 +5811,37 @@ components:
           items:
             $ref: '#/components/schemas/Modifier'
         target_number:
-          anyOf:
-          - type: integer
-          - type: 'null'
+          type:
+          - integer
+          - 'null'
           default: null
         bonus:
-          anyOf:
-          - type: integer
-          - type: 'null'
+          type:
+          - integer
+          - 'null'
           default: null
         chance:
-          anyOf:
-          - description: The exact chance to hit.
-            type: number
-            minimum: 0
-            maximum: 1
-          - type: 'null'
+          description: The exact chance to hit.
+          type:
+          - number
+          - 'null'
+          minimum: 0
+          maximum: 1
           default: null
         dice:
-          anyOf:
-          - type: string
-          - type: 'null'
+          type:
+          - string
+          - 'null'
           default: null
         track:
-          anyOf:
-          - enum:
-            - fatigue
-            - hp
-            - wp
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          enum:
+          - fatigue
+          - hp
+          - wp
+          - null
           default: null
         rolled:
           anyOf:
@@ -4736,12 +5854,12 @@ components:
           - type: 'null'
           default: null
         defenses:
-          anyOf:
-          - description: Each that is open to the target.
-            type: array
-            items:
-              $ref: '#/components/schemas/Defended'
-          - type: 'null'
+          description: Each that is open to the target.
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Defended'
           default: null
         reaction:
           anyOf:
@@ -4756,72 +5874,6 @@ components:
       required:
       - effect
       - parts
-    OpposedAct:
-      title: OpposedAct
-      description: Talk, spend a Free Action, or spend the turn on something that is no attack.
-      type: object
-      properties:
-        type:
-          enum:
-          - act
-        rolls:
-          anyOf:
-          - description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
-            type: object
-            propertyNames:
-              maxLength: 200
-              minLength: 1
-            additionalProperties:
-              type: array
-              items:
-                type: integer
-              maxItems: 200
-            maxProperties: 2000
-          - type: 'null'
-          default: null
-        note:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
-          default: null
-        metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
-          default: null
-        combatant:
-          description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
-          type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
-        cost:
-          enum:
-          - action
-          - free
-          - thought
-        description:
-          type: string
-          maxLength: 2000
-          default: ''
-        ticks:
-          anyOf:
-          - type: integer
-            minimum: 0
-            maximum: 1000
-          - type: 'null'
-          default: null
-        ends:
-          anyOf:
-          - enum:
-            - disarmed
-          - type: 'null'
-          default: null
-      required:
-      - type
-      - combatant
-      - cost
-      additionalProperties: false
     OpposedAim:
       title: OpposedAim
       type: object
@@ -4857,6 +5909,7 @@ components:
           type: boolean
           default: false
         kind:
+          type: string
           enum:
           - magic
           - melee
@@ -4868,9 +5921,9 @@ components:
           type: integer
           default: 0
         parlay:
-          anyOf:
-          - type: string
-          - type: 'null'
+          type:
+          - string
+          - 'null'
           default: null
       required:
       - origin
@@ -4903,185 +5956,40 @@ components:
           minimum: 0
           maximum: 1000
           default: 6
-      required: []
-      additionalProperties: false
-    OpposedDeclareAttack:
-      title: OpposedDeclareAttack
-      description: Attack with an attack of the sheet, or unarmed.
-      type: object
-      properties:
-        type:
-          enum:
-          - declare_attack
-        rolls:
-          anyOf:
-          - description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
-            type: object
-            propertyNames:
-              maxLength: 200
-              minLength: 1
-            additionalProperties:
-              type: array
-              items:
-                type: integer
-              maxItems: 200
-            maxProperties: 2000
-          - type: 'null'
-          default: null
-        note:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
-          default: null
-        metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
-          default: null
-        attacker:
-          description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
-          type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
-        target:
-          anyOf:
-          - description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
-            type: string
-            pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
-          - type: 'null'
-          default: null
-        targets:
-          anyOf:
-          - type: array
-            items:
-              $ref: '#/components/schemas/Target'
-            maxItems: 200
-            minItems: 1
-          - type: 'null'
-          default: null
-        weapon:
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-          - type: 'null'
-          default: null
-        distance:
-          anyOf:
-          - type: number
-            minimum: 0
-            maximum: 1000000000
-          - type: 'null'
-          default: null
-        unit:
-          enum:
-          - ft
-          - m
-          default: ft
-        modifier:
-          type: integer
-          minimum: -100000
-          maximum: 100000
-          default: 0
-        unseen:
-          type: boolean
-          default: false
-        ticks:
-          anyOf:
-          - type: integer
-            minimum: 0
-            maximum: 1000
-          - type: 'null'
-          default: null
-        out_of_turn:
-          description: 'The GM''s: it needs no turn, and uses none.'
-          type: boolean
-          default: false
-        parlay:
-          anyOf:
-          - description: '`disarm`, `entangle`, or any other manoeuvre.'
-            type: string
-            maxLength: 2000
-            minLength: 1
-          - type: 'null'
-          default: null
-      required:
-      - type
-      - attacker
-      additionalProperties: false
-    OpposedSettings:
-      title: OpposedSettings
-      type: object
-      properties:
-        name:
-          type: string
-          maxLength: 200
-          minLength: 1
-        clock:
-          $ref: '#/components/schemas/OpposedClock'
-          default:
-            initiative: 1d20
-            action_ticks: 2
-            interval: 6
-        player_rolls:
-          description: With `own`, players may give table faces for their own rolls.
-          enum:
-          - none
-          - own
-          default: none
-        external_id:
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-          - type: 'null'
-          default: null
-        metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
-          default: null
-        range_penalty:
-          description: What an attack beyond its effective range loses.
-          type: integer
-          minimum: 0
-          maximum: 100000
-          default: 4
-      required:
-      - name
       additionalProperties: false
     OpposedSheet:
       title: OpposedSheet
+      description: A combatant under the opposed rules.
       type: object
       properties:
         id:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
           type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
+          pattern: ^[A-Za-z0-9_-]{1,64}$
         name:
-          anyOf:
-          - description: The id, if left out.
-            type: string
-            maxLength: 200
-            minLength: 1
-          - type: 'null'
+          description: The id, if left out.
+          type:
+          - string
+          - 'null'
+          maxLength: 200
+          minLength: 1
           default: null
         side:
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 200
+          minLength: 1
           default: null
         visibility:
+          type: string
           enum:
           - hidden
           - masked
           - open
           default: masked
         reaction:
+          type: string
           enum:
           - ask
           - command
@@ -5091,12 +5999,12 @@ components:
           - tumble
           default: ask
         interval:
-          anyOf:
-          - description: Overrides the encounter's.
-            type: integer
-            minimum: 0
-            maximum: 1000
-          - type: 'null'
+          description: Overrides the encounter's.
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 1000
           default: null
         hp:
           type: integer
@@ -5117,17 +6025,17 @@ components:
           maxItems: 100
           default: []
         external_id:
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 200
+          minLength: 1
           default: null
         metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
           default: null
         critical:
           description: The lowest face of the d20 that is a critical.
@@ -5199,9 +6107,9 @@ components:
         combatant:
           type: string
         target:
-          anyOf:
-          - type: string
-          - type: 'null'
+          type:
+          - string
+          - 'null'
         version:
           type: integer
         offered:
@@ -5242,12 +6150,38 @@ components:
       - assumed
       - rerolled
       - rules_changed
+    Performance:
+      title: Performance
+      description: '`rounds` holds those in which the combatant attacked or took damage. Round 0 is before the first.'
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        side:
+          type:
+          - string
+          - 'null'
+        total:
+          $ref: '#/components/schemas/Figures'
+        rounds:
+          type: array
+          items:
+            $ref: '#/components/schemas/RoundFigures'
+      required:
+      - id
+      - name
+      - side
+      - total
+      - rounds
     Power:
       title: Power
       description: An attack on the sheet. It shadows a weapon of the same name.
       type: object
       properties:
         type:
+          type: string
           enum:
           - bio
           - chemical
@@ -5291,14 +6225,15 @@ components:
           maximum: 100000
           default: 0
         range:
-          anyOf:
-          - description: The effective range, in feet.
-            type: integer
-            minimum: 0
-            maximum: 100000
-          - type: 'null'
+          description: The effective range, in feet.
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 100000
           default: null
         track:
+          type: string
           enum:
           - fatigue
           - hp
@@ -5310,16 +6245,17 @@ components:
           maximum: 100000
           default: 0
         cost:
+          type: string
           enum:
           - action
           - attack
           - delayed
           default: attack
         penetrating:
-          anyOf:
-          - description: Ignores `armor`. By default only a transformation does.
-            type: boolean
-          - type: 'null'
+          description: Ignores `armor`. By default only a transformation does.
+          type:
+          - boolean
+          - 'null'
           default: null
         area:
           type: boolean
@@ -5340,6 +6276,7 @@ components:
         status:
           type: integer
         code:
+          type: string
           enum:
           - already_spent
           - awaiting_response
@@ -5379,6 +6316,7 @@ components:
           - version_conflict
         detail:
           type: string
+          description: The cause and the way out, for people. Its wording may change.
         errors:
           type: object
           additionalProperties:
@@ -5391,41 +6329,17 @@ components:
       - status
       - code
       - detail
-    Prompt:
-      title: Prompt
-      description: A choice that play waits for. The last option declines.
-      type: object
-      properties:
-        id:
-          type: string
-        kind:
-          type: string
-        combatant:
-          type: string
-        options:
-          type: array
-          items:
-            type: string
-        context:
-          $ref: '#/components/schemas/Context'
-      required:
-      - id
-      - kind
-      - combatant
-      - options
-      - context
     PromptAnswered:
       title: PromptAnswered
-      description: '`standing` says that the combatant''s standing reaction answered.'
+      description: A prompt was answered. `standing` says that the combatant's standing reaction answered.
       type: object
       properties:
         type:
+          type: string
           enum:
           - prompt_answered
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         prompt:
           type: string
         choice:
@@ -5435,117 +6349,186 @@ components:
           default: false
       required:
       - type
+      - combatant
+      examples:
+      - type: prompt_answered
+        combatant: brute
+        prompt: 3/roll_with
+        choice: roll_with
     PromptClosed:
       title: PromptClosed
-      description: 'Nobody answered: someone involved left, or the encounter ended.'
+      description: 'A prompt was closed. Nobody answered: someone involved left, or the encounter ended.'
       type: object
       properties:
         type:
+          type: string
           enum:
           - prompt_closed
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         prompt:
           type: string
       required:
       - type
-    PromptOpenedHeroicAttack:
-      title: PromptOpened[HeroicAttack]
+      - combatant
+      examples:
+      - type: prompt_closed
+        combatant: brute
+        prompt: 3/roll_with
+    PromptContext:
+      title: PromptContext
+      description: What a prompt is about. `dice` and `target` are those of the check that it offers.
       type: object
       properties:
-        type:
-          enum:
-          - prompt_opened
-        combatant:
+        attacker:
           type:
           - string
           - 'null'
+          default: null
+        weapon:
+          type:
+          - string
+          - 'null'
+          default: null
+        damage:
+          type:
+          - integer
+          - 'null'
+          default: null
+        track:
+          type:
+          - string
+          - 'null'
+          enum:
+          - fatigue
+          - hp
+          - wp
+          - null
+          default: null
+        kind:
+          type:
+          - string
+          - 'null'
+          default: null
+        parlay:
+          type:
+          - string
+          - 'null'
+          default: null
+        dice:
+          type:
+          - string
+          - 'null'
+          default: null
+        target:
+          type:
+          - integer
+          - 'null'
+          default: null
+    PromptOpened:
+      title: PromptOpened
+      description: Someone must choose, with `respond`, before the fight goes on.
+      type: object
+      properties:
+        type:
+          type: string
+          enum:
+          - prompt_opened
+        combatant:
+          type: string
         prompt:
           $ref: '#/components/schemas/Awaiting'
         attack:
           anyOf:
           - $ref: '#/components/schemas/HeroicAttack'
           - type: 'null'
-          default: null
-      required:
-      - type
-    PromptOpenedOpposedAttack:
-      title: PromptOpened[OpposedAttack]
-      type: object
-      properties:
-        type:
-          enum:
-          - prompt_opened
-        combatant:
-          type:
-          - string
-          - 'null'
-        prompt:
-          $ref: '#/components/schemas/Awaiting'
-        attack:
-          anyOf:
           - $ref: '#/components/schemas/OpposedAttack'
-          - type: 'null'
-          default: null
       required:
       - type
+      - combatant
+      examples:
+      - type: prompt_opened
+        combatant: brute
+        prompt:
+          id: 3/roll_with
+          kind: roll_with
+          combatant: brute
+          options:
+          - roll_with
+          - take
+          context:
+            attacker: vex
+            weapon: sword
+            damage: 4
+            track: hp
     PushEnded:
       title: PushEnded
-      description: With `recovered`, healing has brought them up and the die starts afresh. Otherwise worse has felled them.
+      description: Pushing on ended. Heroic only. With `recovered`, healing has brought them up and the die starts afresh.
+        Otherwise worse has felled them.
       type: object
       properties:
         type:
+          type: string
           enum:
           - push_ended
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         recovered:
           type: boolean
       required:
       - type
+      - combatant
+      examples:
+      - type: push_ended
+        combatant: vex
+        recovered: true
     PushedOn:
       title: PushedOn
+      description: An adventurer who should be down fights on. Heroic only.
       type: object
       properties:
         type:
+          type: string
           enum:
           - pushed_on
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
       required:
       - type
+      - combatant
+      examples:
+      - type: pushed_on
+        combatant: vex
     ReactionSet:
       title: ReactionSet
+      description: A standing answer to prompts was set.
       type: object
       properties:
         type:
+          type: string
           enum:
           - reaction_set
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         reaction:
           type: string
       required:
       - type
-    Redo:
-      title: Redo
+      - combatant
+      examples:
+      - type: reaction_set
+        combatant: brute
+        reaction: roll_with
+    RedoRequest:
+      title: RedoRequest
       type: object
       properties:
         reason:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
           default: null
-      required: []
       additionalProperties: false
     RemoveCombatant:
       title: RemoveCombatant
@@ -5553,82 +6536,87 @@ components:
       type: object
       properties:
         type:
+          type: string
           enum:
           - remove_combatant
         rolls:
-          anyOf:
-          - description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
-            type: object
-            propertyNames:
-              maxLength: 200
-              minLength: 1
-            additionalProperties:
-              type: array
-              items:
-                type: integer
-              maxItems: 200
-            maxProperties: 2000
-          - type: 'null'
+          description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
+          type:
+          - object
+          - 'null'
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          additionalProperties:
+            type: array
+            items:
+              type: integer
+            maxItems: 200
+          maxProperties: 2000
           default: null
         note:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
           default: null
         metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
           default: null
         combatant:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
           type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
+          pattern: ^[A-Za-z0-9_-]{1,64}$
       required:
       - type
       - combatant
       additionalProperties: false
+      examples:
+      - type: remove_combatant
+        combatant: brute
     RemoveEffect:
       title: RemoveEffect
       description: End an effect.
       type: object
       properties:
         type:
+          type: string
           enum:
           - remove_effect
         rolls:
-          anyOf:
-          - description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
-            type: object
-            propertyNames:
-              maxLength: 200
-              minLength: 1
-            additionalProperties:
-              type: array
-              items:
-                type: integer
-              maxItems: 200
-            maxProperties: 2000
-          - type: 'null'
+          description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
+          type:
+          - object
+          - 'null'
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          additionalProperties:
+            type: array
+            items:
+              type: integer
+            maxItems: 200
+          maxProperties: 2000
           default: null
         note:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
           default: null
         metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
           default: null
         combatant:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
           type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
+          pattern: ^[A-Za-z0-9_-]{1,64}$
         label:
           type: string
           maxLength: 200
@@ -5638,35 +6626,70 @@ components:
       - combatant
       - label
       additionalProperties: false
-    Replace:
-      title: Replace
+      examples:
+      - type: remove_effect
+        combatant: vex
+        label: blur
+    ReplaceEdit:
+      title: ReplaceEdit
       description: Put another command in a recorded one's place.
       type: object
       properties:
         op:
+          type: string
           enum:
           - replace
         origin:
-          anyOf:
-          - description: an entry's `origin`, such as "7" or "12+1".
-            type: string
-            pattern: ^[0-9]{1,9}(\+[0-9]{1,9})?$(?!\n)
-          - type: 'null'
+          description: An entry's `origin`, such as "7" or "12+1".
+          type:
+          - string
+          - 'null'
+          pattern: ^[0-9]{1,9}(\+[0-9]{1,9})?$
           default: null
         version:
-          anyOf:
-          - type: integer
-            minimum: 1
-            maximum: 9007199254740991
-          - type: 'null'
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 9007199254740991
           default: null
         command:
-          description: A whole command.
-          type: object
+          $ref: '#/components/schemas/Command'
       required:
       - op
       - command
       additionalProperties: false
+    Report:
+      title: Report
+      description: '`combatants` counts the timeline in force. `corrections` lists all that were ever made, in order.'
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        ruleset:
+          type: string
+        version:
+          type: integer
+        rounds:
+          type: integer
+        combatants:
+          type: array
+          items:
+            $ref: '#/components/schemas/Performance'
+        corrections:
+          type: array
+          items:
+            $ref: '#/components/schemas/Correction'
+      required:
+      - id
+      - name
+      - ruleset
+      - version
+      - rounds
+      - combatants
+      - corrections
     Rerolled:
       title: Rerolled
       type: object
@@ -5684,72 +6707,115 @@ components:
       type: object
       properties:
         type:
+          type: string
           enum:
           - respond
         rolls:
-          anyOf:
-          - description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
-            type: object
-            propertyNames:
-              maxLength: 200
-              minLength: 1
-            additionalProperties:
-              type: array
-              items:
-                type: integer
-              maxItems: 200
-            maxProperties: 2000
-          - type: 'null'
+          description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
+          type:
+          - object
+          - 'null'
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          additionalProperties:
+            type: array
+            items:
+              type: integer
+            maxItems: 200
+          maxProperties: 2000
           default: null
         note:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
           default: null
         metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
           default: null
         combatant:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
           type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
+          pattern: ^[A-Za-z0-9_-]{1,64}$
         choice:
           type: string
           maxLength: 200
           minLength: 1
         prompt:
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 200
+          minLength: 1
           default: null
       required:
       - type
       - combatant
       - choice
       additionalProperties: false
-    Retcon:
-      title: Retcon
+      examples:
+      - type: respond
+        combatant: brute
+        choice: roll_with
+    RetconJob:
+      title: RetconJob
+      description: A retcon, or its preview.
+      type: object
+      properties:
+        id:
+          type: string
+        kind:
+          type: string
+          enum:
+          - retcon
+        status:
+          type: string
+          enum:
+          - failed
+          - queued
+          - running
+          - succeeded
+        progress:
+          type: number
+          minimum: 0
+          maximum: 1
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/Retconned'
+          - type: 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+      required:
+      - id
+      - kind
+      - status
+      - progress
+      - result
+      - error
+    RetconRequest:
+      title: RetconRequest
+      description: Edits to the past. All that followed the first is judged again, with the same dice.
       type: object
       properties:
         reason:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
           default: null
         disputes:
           description: The open disputes that this closes.
           type: array
           items:
-            description: a dispute's `id`.
+            description: A dispute's `id`.
             type: string
-            pattern: ^[0-9a-f]{16}$(?!\n)
+            pattern: ^[0-9a-f]{16}$
           maxItems: 500
           default: []
         preview:
@@ -5763,6 +6829,7 @@ components:
             maxLength: 200
             minLength: 1
           additionalProperties:
+            type: string
             enum:
             - command
             - dodge
@@ -5780,18 +6847,7 @@ components:
         edits:
           type: array
           items:
-            anyOf:
-            - $ref: '#/components/schemas/Amend'
-            - $ref: '#/components/schemas/Replace'
-            - $ref: '#/components/schemas/Drop'
-            - $ref: '#/components/schemas/Insert'
-            discriminator:
-              propertyName: op
-              mapping:
-                amend: '#/components/schemas/Amend'
-                replace: '#/components/schemas/Replace'
-                drop: '#/components/schemas/Drop'
-                insert: '#/components/schemas/Insert'
+            $ref: '#/components/schemas/Edit'
           maxItems: 1000
           minItems: 1
       required:
@@ -5799,6 +6855,7 @@ components:
       additionalProperties: false
     Retconned:
       title: Retconned
+      description: What a retcon did, or for a preview, would do.
       type: object
       properties:
         entries:
@@ -5811,6 +6868,7 @@ components:
           type: array
           items:
             type: integer
+          description: The versions that are no longer in force.
         restored:
           type: array
           items:
@@ -5823,14 +6881,17 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Dropped'
+          description: The commands that the rules now refuse, which were left out.
         assumed:
           type: array
           items:
             $ref: '#/components/schemas/Assumed'
+          description: The prompts that had no recorded answer, and what was chosen for them.
         rerolled:
           type: array
           items:
             $ref: '#/components/schemas/Rerolled'
+          description: The rolls whose table faces no longer fit, which the server made.
         rules_changed:
           type: boolean
       required:
@@ -5843,8 +6904,47 @@ components:
       - assumed
       - rerolled
       - rules_changed
+    RewindJob:
+      title: RewindJob
+      description: An undo or a redo.
+      type: object
+      properties:
+        id:
+          type: string
+        kind:
+          type: string
+          enum:
+          - undo
+          - redo
+        status:
+          type: string
+          enum:
+          - failed
+          - queued
+          - running
+          - succeeded
+        progress:
+          type: number
+          minimum: 0
+          maximum: 1
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/Rewound'
+          - type: 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+      required:
+      - id
+      - kind
+      - status
+      - progress
+      - result
+      - error
     Rewound:
       title: Rewound
+      description: What an undo or a redo did.
       type: object
       properties:
         entries:
@@ -5857,10 +6957,12 @@ components:
           type: array
           items:
             type: integer
+          description: The versions that are no longer in force.
         restored:
           type: array
           items:
             type: integer
+          description: The versions that are in force again.
         changes:
           type: array
           items:
@@ -5887,17 +6989,59 @@ components:
       required:
       - combatants
       - warnings
+    RoundFigures:
+      title: RoundFigures
+      type: object
+      properties:
+        attacks:
+          type: integer
+          default: 0
+        hits:
+          type: integer
+          default: 0
+        expected_hits:
+          description: The sum of each attack's chance, as it stood at the roll.
+          type: number
+          default: 0
+        luck:
+          description: '`hits` less `expected_hits`.'
+          type: number
+          default: 0
+        damage_dealt:
+          type: integer
+          default: 0
+        damage_taken:
+          type: integer
+          default: 0
+        wounds_taken:
+          description: What fell on `wp`, by a blow's own track or spilt from `hp`.
+          type: integer
+          default: 0
+        damage_luck:
+          description: What their damage dice showed, less those dice's mean.
+          type: number
+          default: 0
+        round:
+          type: integer
+      required:
+      - round
     RoundStarted:
       title: RoundStarted
+      description: A round began.
       type: object
       properties:
         type:
+          type: string
           enum:
           - round_started
         round:
           type: integer
       required:
       - type
+      - round
+      examples:
+      - type: round_started
+        round: 1
     Ruleset:
       title: Ruleset
       type: object
@@ -5937,16 +7081,17 @@ components:
       - rulesets
     SaveMade:
       title: SaveMade
+      description: A save was passed or failed. Heroic only.
       type: object
       properties:
         type:
+          type: string
           enum:
           - save_made
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         save:
+          type: string
           enum:
           - save_hp
           - save_stun
@@ -5956,6 +7101,12 @@ components:
           type: boolean
       required:
       - type
+      - combatant
+      examples:
+      - type: save_made
+        combatant: brute
+        save: save_stun
+        passed: false
     Seed:
       title: Seed
       type: object
@@ -5963,65 +7114,224 @@ components:
         commitment:
           type: string
         seed:
+          type:
+          - string
+          - 'null'
           description: Revealed by the seal.
-          anyOf:
-          - type: string
-          - type: 'null'
       required:
       - commitment
       - seed
     SeenCommand:
-      description: The command as it was sent, or what a mark on the log was asked with. A player sees a part.
+      title: SeenCommand
+      description: The command as it was sent, or what a mark on the log was asked with. A player is shown a part.
       type: object
       properties:
         type:
           type: string
+          enum:
+          - advance_tick
+          - respond
+          - set_reaction
+          - add_combatant
+          - update_combatant
+          - remove_combatant
+          - heal
+          - set_track
+          - add_effect
+          - remove_effect
+          - update_encounter
+          - set_condition
+          - end_encounter
+          - declare_attack
+          - act
+          - set_dodge
+          - break_free
+          - apply_damage
+          - create
+          - undo
+          - redo
+          - retcon
+          - reseed
+          - seal
+        combatant:
+          type:
+          - string
+          - 'null'
+        attacker:
+          type:
+          - string
+          - 'null'
+        target:
+          type:
+          - string
+          - 'null'
+        rolls:
+          description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
+          type:
+          - object
+          - 'null'
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          additionalProperties:
+            type: array
+            items:
+              type: integer
+            maxItems: 200
+          maxProperties: 2000
+          default: null
+        note:
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
+          default: null
+        metadata:
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
+          default: null
+        choice:
+          type: string
+          maxLength: 200
+          minLength: 1
+        weapon:
+          type:
+          - string
+          - 'null'
+          maxLength: 200
+          minLength: 1
+          default: null
+        distance:
+          type:
+          - number
+          - 'null'
+          minimum: 0
+          maximum: 1000000000
+          default: null
+          description: In `unit`. It is rounded to the nearest foot.
+        unit:
+          type: string
+          enum:
+          - ft
+          - m
+          default: ft
+        modifier:
+          type: integer
+          minimum: -100000
+          maximum: 100000
+          default: 0
+          description: Added to the chance to hit, for cover and the like.
+        reason:
+          type:
+          - string
+          - 'null'
+          description: Why an undo, redo or retcon was asked for.
       required:
       - type
       additionalProperties: true
-    SeenHeroicSheet:
-      title: SeenHeroicSheet
+    SeenSettings:
+      title: SeenSettings
+      description: An encounter's settings. A player is shown a part.
+      type: object
+      properties:
+        name:
+          type: string
+          maxLength: 200
+          minLength: 1
+        clock:
+          anyOf:
+          - $ref: '#/components/schemas/HeroicClock'
+            default:
+              initiative: 1d10
+              action_ticks: 0
+              interval: 15
+          - $ref: '#/components/schemas/OpposedClock'
+            default:
+              initiative: 1d20
+              action_ticks: 2
+              interval: 6
+        player_rolls:
+          type: string
+          description: With `own`, players may give table faces for their own rolls.
+          enum:
+          - none
+          - own
+        external_id:
+          type:
+          - string
+          - 'null'
+          maxLength: 200
+          minLength: 1
+        metadata:
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
+        defense_chart:
+          type: object
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          additionalProperties:
+            $ref: '#/components/schemas/Defense'
+          maxProperties: 200
+          description: Heroic only.
+        range_penalty:
+          description: Opposed only. What an attack beyond its effective range loses.
+          type: integer
+          minimum: 0
+          maximum: 100000
+      required:
+      - clock
+      - player_rolls
+    SeenSheet:
+      title: SeenSheet
+      description: A sheet with its defaults filled in. Of a masked combatant, only `id`, `name` and `side`.
       type: object
       properties:
         id:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
           type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
+          pattern: ^[A-Za-z0-9_-]{1,64}$
         name:
-          anyOf:
-          - description: The id, if left out.
-            type: string
-            maxLength: 200
-            minLength: 1
-          - type: 'null'
-          default: null
+          description: The id, if left out.
+          type:
+          - string
+          - 'null'
+          maxLength: 200
+          minLength: 1
         side:
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-          - type: 'null'
-          default: null
+          type:
+          - string
+          - 'null'
+          maxLength: 200
+          minLength: 1
         visibility:
+          type: string
           enum:
           - hidden
           - masked
           - open
-          default: masked
         reaction:
+          type: string
           enum:
           - ask
           - roll_with
           - take
-          default: ask
+          - command
+          - dodge
+          - none
+          - parry
+          - tumble
         interval:
-          anyOf:
-          - description: Overrides the encounter's.
-            type: integer
-            minimum: 0
-            maximum: 1000
-          - type: 'null'
-          default: null
+          description: Overrides the encounter's.
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 1000
         hp:
           type: integer
           minimum: 1
@@ -6030,7 +7340,6 @@ components:
           type: integer
           minimum: 0
           maximum: 100000
-          default: 0
         weapons:
           description: What it carries, for `options`. It limits nothing.
           type: array
@@ -6039,47 +7348,47 @@ components:
             maxLength: 200
             minLength: 1
           maxItems: 100
-          default: []
         external_id:
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-          - type: 'null'
-          default: null
+          type:
+          - string
+          - 'null'
+          maxLength: 200
+          minLength: 1
         metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
-          default: null
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
         wp:
           type: integer
           minimum: 1
           maximum: 100000
+          description: Heroic only.
         fatigue:
           type: integer
           minimum: 1
           maximum: 100000
+          description: Heroic only.
         wound_threshold:
           type: integer
           minimum: 0
           maximum: 100000
+          description: Heroic only.
         agility:
           type: integer
           minimum: 0
           maximum: 100000
-          default: 10
+          description: Heroic only.
         endurance:
           type: integer
           minimum: 0
           maximum: 100000
-          default: 10
+          description: Heroic only.
         willpower:
           type: integer
           minimum: 0
           maximum: 100000
-          default: 10
+          description: Heroic only.
         hth:
           examples:
           - 1d6
@@ -6089,36 +7398,34 @@ components:
           type: string
           maxLength: 500
           minLength: 1
-          default: 1d4
+          description: Heroic only.
         accuracy:
           type: integer
           minimum: -100000
           maximum: 100000
-          default: 0
+          description: Heroic only.
         evasion:
           type: integer
           minimum: -100000
           maximum: 100000
-          default: 0
+          description: Heroic only.
         invulnerability:
           type: integer
           minimum: 0
           maximum: 100000
-          default: 0
+          description: Heroic only.
         capacity:
-          description: What they can lift, in pounds.
+          description: Heroic only. What they can lift, in pounds.
           type: integer
           minimum: 0
           maximum: 1000000000
-          default: 200
         range_skill:
-          anyOf:
-          - description: Stands for `agility` in ranges, where it is higher.
-            type: integer
-            minimum: 0
-            maximum: 100000
-          - type: 'null'
-          default: null
+          description: Heroic only. Stands for `agility` in ranges, where it is higher.
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 100000
         defenses:
           type: array
           items:
@@ -6126,194 +7433,97 @@ components:
             maxLength: 200
             minLength: 1
           maxItems: 100
-          default: []
+          description: Heroic only.
         adventurer:
           type: boolean
-          default: false
+          description: Heroic only.
         facets:
           type: array
           items:
+            type: string
             enum:
             - push_fatigue
             - push_hp
           maxItems: 100
-          default: []
+          description: Heroic only.
         attacks:
-          type: object
-          propertyNames:
-            maxLength: 200
-            minLength: 1
-          additionalProperties:
-            $ref: '#/components/schemas/Power'
-          maxProperties: 100
-          default: {}
-      required:
-      - id
-      additionalProperties: false
-    SeenOpposedSheet:
-      title: SeenOpposedSheet
-      type: object
-      properties:
-        id:
-          description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
-          type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
-        name:
           anyOf:
-          - description: The id, if left out.
-            type: string
-            maxLength: 200
-            minLength: 1
-          - type: 'null'
-          default: null
-        side:
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-          - type: 'null'
-          default: null
-        visibility:
-          enum:
-          - hidden
-          - masked
-          - open
-          default: masked
-        reaction:
-          enum:
-          - ask
-          - command
-          - dodge
-          - none
-          - parry
-          - tumble
-          default: ask
-        interval:
-          anyOf:
-          - description: Overrides the encounter's.
-            type: integer
-            minimum: 0
-            maximum: 1000
-          - type: 'null'
-          default: null
-        hp:
-          type: integer
-          minimum: 1
-          maximum: 100000
-        armor:
-          type: integer
-          minimum: 0
-          maximum: 100000
-          default: 0
-        weapons:
-          description: What it carries, for `options`. It limits nothing.
-          type: array
-          items:
-            type: string
-            maxLength: 200
-            minLength: 1
-          maxItems: 100
-          default: []
-        external_id:
-          anyOf:
-          - type: string
-            maxLength: 200
-            minLength: 1
-          - type: 'null'
-          default: null
-        metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
-          default: null
+          - type: object
+            propertyNames:
+              maxLength: 200
+              minLength: 1
+            additionalProperties:
+              $ref: '#/components/schemas/Power'
+            maxProperties: 100
+            default: {}
+          - type: object
+            propertyNames:
+              maxLength: 200
+              minLength: 1
+            additionalProperties:
+              $ref: '#/components/schemas/Armament'
+            maxProperties: 100
+            default: {}
         critical:
-          description: The lowest face of the d20 that is a critical.
+          description: Opposed only. The lowest face of the d20 that is a critical.
           type: integer
           minimum: 1
           maximum: 1000
-          default: 20
         free_actions:
           type: integer
           minimum: 0
           maximum: 1000
-          default: 2
+          description: Opposed only.
         max_throw:
-          description: In feet.
+          description: Opposed only. In feet.
           type: integer
           minimum: 0
           maximum: 100000
-          default: 30
         bonuses:
           $ref: '#/components/schemas/Bonuses'
-          default:
-            strike: 0
-            parry: 0
-            dodge: 0
-            aim: 0
-            quick_parry: 0
-            evade: 0
-            command: 0
-            tumble: 0
-            parlay: 0
-            initiative: 0
-            damage: 0
-            penetration: 0
-        attacks:
-          type: object
-          propertyNames:
-            maxLength: 200
-            minLength: 1
-          additionalProperties:
-            $ref: '#/components/schemas/Armament'
-          maxProperties: 100
-          default: {}
+          description: Opposed only.
       required:
       - id
-      additionalProperties: false
-    SeenSheet:
-      anyOf:
-      - $ref: '#/components/schemas/SeenHeroicSheet'
-      - $ref: '#/components/schemas/SeenOpposedSheet'
     SetCondition:
       title: SetCondition
       description: Set or clear `stunned`, `unconscious`, `cornered`, `disarmed` or a label of your own; or clear `entangled`.
       type: object
       properties:
         type:
+          type: string
           enum:
           - set_condition
         rolls:
-          anyOf:
-          - description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
-            type: object
-            propertyNames:
-              maxLength: 200
-              minLength: 1
-            additionalProperties:
-              type: array
-              items:
-                type: integer
-              maxItems: 200
-            maxProperties: 2000
-          - type: 'null'
+          description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
+          type:
+          - object
+          - 'null'
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          additionalProperties:
+            type: array
+            items:
+              type: integer
+            maxItems: 200
+          maxProperties: 2000
           default: null
         note:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
           default: null
         metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
           default: null
         combatant:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
           type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
+          pattern: ^[A-Za-z0-9_-]{1,64}$
         condition:
           type: string
           maxLength: 200
@@ -6326,89 +7536,100 @@ components:
       - combatant
       - condition
       additionalProperties: false
+      examples:
+      - type: set_condition
+        combatant: brute
+        condition: cornered
+        'on': true
     SetDodge:
       title: SetDodge
       description: 'Heroic: spend the attack and 1 fatigue on a Dodge. Opposed: make `dodge` the standing reaction.'
       type: object
       properties:
         type:
+          type: string
           enum:
           - set_dodge
         rolls:
-          anyOf:
-          - description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
-            type: object
-            propertyNames:
-              maxLength: 200
-              minLength: 1
-            additionalProperties:
-              type: array
-              items:
-                type: integer
-              maxItems: 200
-            maxProperties: 2000
-          - type: 'null'
+          description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
+          type:
+          - object
+          - 'null'
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          additionalProperties:
+            type: array
+            items:
+              type: integer
+            maxItems: 200
+          maxProperties: 2000
           default: null
         note:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
           default: null
         metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
           default: null
         combatant:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
           type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
+          pattern: ^[A-Za-z0-9_-]{1,64}$
       required:
       - type
       - combatant
       additionalProperties: false
+      examples:
+      - type: set_dodge
+        combatant: vex
     SetReaction:
       title: SetReaction
       description: Set the standing answer to later prompts.
       type: object
       properties:
         type:
+          type: string
           enum:
           - set_reaction
         rolls:
-          anyOf:
-          - description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
-            type: object
-            propertyNames:
-              maxLength: 200
-              minLength: 1
-            additionalProperties:
-              type: array
-              items:
-                type: integer
-              maxItems: 200
-            maxProperties: 2000
-          - type: 'null'
+          description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
+          type:
+          - object
+          - 'null'
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          additionalProperties:
+            type: array
+            items:
+              type: integer
+            maxItems: 200
+          maxProperties: 2000
           default: null
         note:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
           default: null
         metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
           default: null
         combatant:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
           type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
+          pattern: ^[A-Za-z0-9_-]{1,64}$
         reaction:
+          type: string
           enum:
           - ask
           - command
@@ -6423,46 +7644,52 @@ components:
       - combatant
       - reaction
       additionalProperties: false
+      examples:
+      - type: set_reaction
+        combatant: brute
+        reaction: roll_with
     SetTrack:
       title: SetTrack
       description: Set a track's number, with no armour, prompt or save.
       type: object
       properties:
         type:
+          type: string
           enum:
           - set_track
         rolls:
-          anyOf:
-          - description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
-            type: object
-            propertyNames:
-              maxLength: 200
-              minLength: 1
-            additionalProperties:
-              type: array
-              items:
-                type: integer
-              maxItems: 200
-            maxProperties: 2000
-          - type: 'null'
+          description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
+          type:
+          - object
+          - 'null'
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          additionalProperties:
+            type: array
+            items:
+              type: integer
+            maxItems: 200
+          maxProperties: 2000
           default: null
         note:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
           default: null
         metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
           default: null
         combatant:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
           type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
+          pattern: ^[A-Za-z0-9_-]{1,64}$
         track:
+          type: string
           enum:
           - fatigue
           - hp
@@ -6477,6 +7704,11 @@ components:
       - track
       - taken
       additionalProperties: false
+      examples:
+      - type: set_track
+        combatant: brute
+        track: hp
+        taken: 9
     Spread:
       title: Spread
       type: object
@@ -6525,6 +7757,7 @@ components:
       - note
     State:
       title: State
+      description: An encounter at one version, as this viewer may see it.
       type: object
       properties:
         id:
@@ -6536,16 +7769,17 @@ components:
         version:
           type: integer
         status:
+          type: string
           enum:
           - active
           - ended
           - sealed
         external_id:
-          anyOf:
-          - type: string
-          - type: 'null'
+          type:
+          - string
+          - 'null'
         settings:
-          type: object
+          $ref: '#/components/schemas/SeenSettings'
         dice:
           $ref: '#/components/schemas/Seed'
         clock:
@@ -6554,14 +7788,16 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Awaiting'
           - type: 'null'
+          description: The open prompt. Until it is answered, most commands are `awaiting_response`.
         combatants:
           type: object
           additionalProperties:
             $ref: '#/components/schemas/CombatantState'
+          description: By id. Those hidden from this viewer are not there.
         metadata:
-          anyOf:
-          - type: object
-          - type: 'null'
+          type:
+          - object
+          - 'null'
       required:
       - id
       - name
@@ -6574,28 +7810,86 @@ components:
       - clock
       - awaiting
       - combatants
+      examples:
+      - id: 683bba7e5764fe9ae427df5f
+        name: Bank job
+        ruleset: heroic
+        version: 5
+        status: active
+        external_id: null
+        settings:
+          clock:
+            initiative: 1d10
+            action_ticks: 0
+            interval: 15
+          player_rolls: none
+        dice:
+          commitment: 1bfae62988c59ff2d7eb66de39a1ce8c4cb13da750750c6b484aa9cb06036d84
+          seed: null
+        clock:
+          round: 1
+          tick: 22
+          upcoming:
+          - combatant: brute
+            tick: 13
+          turn:
+            combatant: vex
+            action: 1
+            spent:
+            - attack
+            - movement
+            ticks: null
+        awaiting: null
+        combatants:
+          vex:
+            name: Vex
+            side: null
+            health: unhurt
+            conditions: []
+            hp:
+              max: 20
+              taken: 0
+            sheet:
+              id: vex
+              name: Vex
+              agility: 14
+              hp: 20
+              wp: 10
+              fatigue: 16
+              wound_threshold: 8
+          brute:
+            name: Brute
+            side: null
+            health: hurt
+            conditions: []
     StayedDown:
       title: StayedDown
-      description: They failed the check, or did not try. They are not asked again until healing has brought them up.
+      description: An adventurer did not push on. Heroic only. They failed the check, or did not try. They are not asked again
+        until healing has brought them up.
       type: object
       properties:
         type:
+          type: string
           enum:
           - stayed_down
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         tried:
           type: boolean
       required:
       - type
+      - combatant
+      examples:
+      - type: stayed_down
+        combatant: vex
+        tried: false
     Strike:
       title: Strike
       description: The figures of a blow or an entangle, as they stand at one target's distance.
       type: object
       properties:
         type:
+          type: string
           enum:
           - bio
           - chemical
@@ -6626,6 +7920,7 @@ components:
           type: integer
           default: 0
         track:
+          type: string
           enum:
           - fatigue
           - hp
@@ -6645,16 +7940,15 @@ components:
       - dice
     Struggled:
       title: Struggled
-      description: A try at breaking free, with the entanglement that it left.
+      description: Someone struggled. A try at breaking free, with the entanglement that it left.
       type: object
       properties:
         type:
+          type: string
           enum:
           - struggled
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         entanglement:
           type: integer
         free:
@@ -6663,6 +7957,13 @@ components:
           type: integer
       required:
       - type
+      - combatant
+      examples:
+      - type: struggled
+        combatant: vex
+        before: 4
+        entanglement: 0
+        free: true
     Target:
       title: Target
       type: object
@@ -6670,13 +7971,13 @@ components:
         target:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
           type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
+          pattern: ^[A-Za-z0-9_-]{1,64}$
         distance:
-          anyOf:
-          - type: number
-            minimum: 0
-            maximum: 1000000000
-          - type: 'null'
+          type:
+          - number
+          - 'null'
+          minimum: 0
+          maximum: 1000000000
           default: null
         modifier:
           type: integer
@@ -6698,6 +7999,7 @@ components:
       - tokens
     Track:
       title: Track
+      description: 'A track fills up: what is left is `max` less `taken`.'
       type: object
       properties:
         max:
@@ -6709,16 +8011,17 @@ components:
       - max
     TrackSet:
       title: TrackSet
+      description: The GM set a track's number.
       type: object
       properties:
         type:
+          type: string
           enum:
           - track_set
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         track:
+          type: string
           enum:
           - fatigue
           - hp
@@ -6727,23 +8030,34 @@ components:
           type: integer
       required:
       - type
+      - combatant
+      examples:
+      - type: track_set
+        combatant: brute
+        track: hp
+        taken: 9
     TurnEnded:
       title: TurnEnded
+      description: A turn ended. A `next_tick` of null means done for the round.
       type: object
       properties:
         type:
+          type: string
           enum:
           - turn_ended
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         next_tick:
-          anyOf:
-          - type: integer
-          - type: 'null'
+          type:
+          - integer
+          - 'null'
       required:
       - type
+      - combatant
+      examples:
+      - type: turn_ended
+        combatant: vex
+        next_tick: 7
     TurnId:
       title: TurnId
       type: object
@@ -6755,7 +8069,7 @@ components:
         combatant:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
           type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
+          pattern: ^[A-Za-z0-9_-]{1,64}$
         action:
           type: integer
           minimum: 1
@@ -6767,51 +8081,62 @@ components:
       additionalProperties: false
     TurnLost:
       title: TurnLost
+      description: A turn went by unused.
       type: object
       properties:
         type:
+          type: string
           enum:
           - turn_lost
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         cause:
+          type: string
           enum:
           - stunned
           - unconscious
       required:
       - type
+      - combatant
+      examples:
+      - type: turn_lost
+        combatant: brute
+        cause: stunned
     TurnScheduled:
       title: TurnScheduled
-      description: A combatant's first turn of the round, from their initiative.
+      description: A turn was put on the clock. A combatant's first turn of the round, from their initiative.
       type: object
       properties:
         type:
+          type: string
           enum:
           - turn_scheduled
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         next_tick:
-          anyOf:
-          - type: integer
-          - type: 'null'
+          type:
+          - integer
+          - 'null'
       required:
       - type
+      - combatant
+      examples:
+      - type: turn_scheduled
+        combatant: vex
+        next_tick: 22
     TurnSpent:
       title: TurnSpent
+      description: A part of the turn was used.
       type: object
       properties:
         type:
+          type: string
           enum:
           - turn_spent
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         cost:
+          type: string
           enum:
           - action
           - attack
@@ -6821,23 +8146,31 @@ components:
           - movement
           - thought
         ticks:
-          anyOf:
-          - type: integer
-          - type: 'null'
+          type:
+          - integer
+          - 'null'
           default: null
       required:
       - type
+      - combatant
+      examples:
+      - type: turn_spent
+        combatant: vex
+        cost: attack
     TurnStarted:
       title: TurnStarted
+      description: A turn began. `action` counts that combatant's turns in the round.
       type: object
       properties:
         type:
+          type: string
           enum:
           - turn_started
         combatant:
           type:
           - string
           - 'null'
+          description: Null where it is someone hidden from this viewer.
         round:
           type: integer
         action:
@@ -6846,54 +8179,67 @@ components:
           type: integer
       required:
       - type
+      - combatant
+      - round
+      - tick
+      examples:
+      - type: turn_started
+        combatant: vex
+        round: 1
+        action: 1
+        tick: 22
     TurnsSkipped:
       title: TurnsSkipped
-      description: The clock passed over turns of someone who is down. They keep their numbers.
+      description: Turns were skipped. The clock passed over turns of someone who is down. They keep their numbers.
       type: object
       properties:
         type:
+          type: string
           enum:
           - turns_skipped
         combatant:
-          type:
-          - string
-          - 'null'
+          type: string
         turns:
           type: integer
         next_tick:
-          anyOf:
-          - type: integer
-          - type: 'null'
+          type:
+          - integer
+          - 'null'
       required:
       - type
-    Undo:
-      title: Undo
+      - combatant
+      examples:
+      - type: turns_skipped
+        combatant: brute
+        turns: 1
+        next_tick: null
+    UndoRequest:
+      title: UndoRequest
       type: object
       properties:
         to:
-          anyOf:
-          - description: The version whose state to return to. One step back, if left out.
-            type: integer
-            minimum: 1
-            maximum: 9007199254740991
-          - type: 'null'
+          description: The version whose state to return to. One step back, if left out.
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 9007199254740991
           default: null
         reason:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
           default: null
         disputes:
           description: The open disputes that this closes.
           type: array
           items:
-            description: a dispute's `id`.
+            description: A dispute's `id`.
             type: string
-            pattern: ^[0-9a-f]{16}$(?!\n)
+            pattern: ^[0-9a-f]{16}$
           maxItems: 500
           default: []
-      required: []
       additionalProperties: false
     Unverified:
       title: Unverified
@@ -6901,6 +8247,7 @@ components:
       type: object
       properties:
         kind:
+          type: string
           enum:
           - chain
           - dice
@@ -6934,39 +8281,40 @@ components:
       type: object
       properties:
         type:
+          type: string
           enum:
           - update_combatant
         rolls:
-          anyOf:
-          - description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
-            type: object
-            propertyNames:
-              maxLength: 200
-              minLength: 1
-            additionalProperties:
-              type: array
-              items:
-                type: integer
-              maxItems: 200
-            maxProperties: 2000
-          - type: 'null'
+          description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
+          type:
+          - object
+          - 'null'
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          additionalProperties:
+            type: array
+            items:
+              type: integer
+            maxItems: 200
+          maxProperties: 2000
           default: null
         note:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
           default: null
         metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
           default: null
         combatant:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
           type: string
-          pattern: ^[A-Za-z0-9_-]{1,64}$(?!\n)
+          pattern: ^[A-Za-z0-9_-]{1,64}$
         patch:
           description: A JSON merge patch (RFC 7396).
           type: object
@@ -6975,40 +8323,46 @@ components:
       - combatant
       - patch
       additionalProperties: false
+      examples:
+      - type: update_combatant
+        combatant: brute
+        patch:
+          armor: 2
     UpdateEncounter:
       title: UpdateEncounter
       description: Change what creation took, but for `ruleset` and `combatants`.
       type: object
       properties:
         type:
+          type: string
           enum:
           - update_encounter
         rolls:
-          anyOf:
-          - description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
-            type: object
-            propertyNames:
-              maxLength: 200
-              minLength: 1
-            additionalProperties:
-              type: array
-              items:
-                type: integer
-              maxItems: 200
-            maxProperties: 2000
-          - type: 'null'
+          description: 'Faces thrown at the table, by roll: one for each die, in the order written.'
+          type:
+          - object
+          - 'null'
+          propertyNames:
+            maxLength: 200
+            minLength: 1
+          additionalProperties:
+            type: array
+            items:
+              type: integer
+            maxItems: 200
+          maxProperties: 2000
           default: null
         note:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
           default: null
         metadata:
-          anyOf:
-          - description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
-            type: object
-          - type: 'null'
+          description: Yours to fill, up to 4 KiB of JSON. The rules never read it.
+          type:
+          - object
+          - 'null'
           default: null
         patch:
           description: A JSON merge patch (RFC 7396).
@@ -7017,17 +8371,20 @@ components:
       - type
       - patch
       additionalProperties: false
-    Uphold:
-      title: Uphold
+      examples:
+      - type: update_encounter
+        patch:
+          player_rolls: own
+    UpholdRequest:
+      title: UpholdRequest
       type: object
       properties:
         reason:
-          anyOf:
-          - type: string
-            maxLength: 2000
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          maxLength: 2000
           default: null
-      required: []
       additionalProperties: false
     Weapon:
       title: Weapon
@@ -7045,6 +8402,7 @@ components:
         modes:
           type: object
           propertyNames:
+            type: string
             enum:
             - entangle
             - melee
@@ -7052,9 +8410,9 @@ components:
           additionalProperties:
             $ref: '#/components/schemas/Mode'
         reach:
-          anyOf:
-          - type: integer
-          - type: 'null'
+          type:
+          - integer
+          - 'null'
           default: null
       required:
       - id
@@ -7090,6 +8448,7 @@ components:
           - type: 'null'
           default: null
         code:
+          type: string
           enum:
           - already_spent
           - awaiting_response
@@ -7136,6 +8495,7 @@ components:
       - detail
     Written:
       title: Written
+      description: What a write added to the log, and the state that it left.
       type: object
       properties:
         entries:
@@ -7148,34 +8508,658 @@ components:
       - entries
       - state
   responses:
-    Problem:
-      description: A problem.
+    BadRequest:
+      description: '- `malformed`: The body cannot be read.'
+      headers:
+        X-Request-Id:
+          $ref: '#/components/headers/X-Request-Id'
       content:
         application/problem+json:
           schema:
-            $ref: '#/components/schemas/Problem'
+            allOf:
+            - $ref: '#/components/schemas/Problem'
+            - type: object
+              properties:
+                status:
+                  type: integer
+                  const: 400
+                code:
+                  type: string
+                  enum:
+                  - malformed
+          examples:
+            malformed:
+              value:
+                type: about:blank
+                title: Bad Request
+                status: 400
+                code: malformed
+                detail: The body cannot be read.
+    Unauthorized:
+      description: '- `unauthorized`: The credential is missing, unknown or revoked.'
+      headers:
+        WWW-Authenticate:
+          $ref: '#/components/headers/WWW-Authenticate'
+        X-Request-Id:
+          $ref: '#/components/headers/X-Request-Id'
+      content:
+        application/problem+json:
+          schema:
+            allOf:
+            - $ref: '#/components/schemas/Problem'
+            - type: object
+              properties:
+                status:
+                  type: integer
+                  const: 401
+                code:
+                  type: string
+                  enum:
+                  - unauthorized
+          examples:
+            unauthorized:
+              value:
+                type: about:blank
+                title: Unauthorized
+                status: 401
+                code: unauthorized
+                detail: The credential is missing, unknown or revoked.
+    Forbidden:
+      description: '- `forbidden`: This credential may not do that.'
+      headers:
+        X-Request-Id:
+          $ref: '#/components/headers/X-Request-Id'
+      content:
+        application/problem+json:
+          schema:
+            allOf:
+            - $ref: '#/components/schemas/Problem'
+            - type: object
+              properties:
+                status:
+                  type: integer
+                  const: 403
+                code:
+                  type: string
+                  enum:
+                  - forbidden
+          examples:
+            forbidden:
+              value:
+                type: about:blank
+                title: Forbidden
+                status: 403
+                code: forbidden
+                detail: This credential may not do that.
+    NotFound:
+      description: '- `not_found`: There is no such thing, or it belongs to another key.'
+      headers:
+        X-Request-Id:
+          $ref: '#/components/headers/X-Request-Id'
+      content:
+        application/problem+json:
+          schema:
+            allOf:
+            - $ref: '#/components/schemas/Problem'
+            - type: object
+              properties:
+                status:
+                  type: integer
+                  const: 404
+                code:
+                  type: string
+                  enum:
+                  - not_found
+          examples:
+            not_found:
+              value:
+                type: about:blank
+                title: Not Found
+                status: 404
+                code: not_found
+                detail: There is no such thing, or it belongs to another key.
+    MethodNotAllowed:
+      description: '- `method_not_allowed`: The route takes other methods, which `Allow` lists.'
+      headers:
+        Allow:
+          $ref: '#/components/headers/Allow'
+        X-Request-Id:
+          $ref: '#/components/headers/X-Request-Id'
+      content:
+        application/problem+json:
+          schema:
+            allOf:
+            - $ref: '#/components/schemas/Problem'
+            - type: object
+              properties:
+                status:
+                  type: integer
+                  const: 405
+                code:
+                  type: string
+                  enum:
+                  - method_not_allowed
+          examples:
+            method_not_allowed:
+              value:
+                type: about:blank
+                title: Method Not Allowed
+                status: 405
+                code: method_not_allowed
+                detail: The route takes other methods, which `Allow` lists.
+    Conflict:
+      description: '- `not_your_turn`: It is someone else''s turn.
+
+        - `already_spent`: That part of the turn has been used.
+
+        - `cannot_act`: A condition keeps the combatant from doing that.
+
+        - `awaiting_response`: A prompt must be answered first.
+
+        - `no_such_prompt`: That prompt is not open.
+
+        - `out_of_range`: The target is too far away.
+
+        - `too_heavy`: The object is too heavy to swing or throw.
+
+        - `no_free_action`: No Free Action is left.
+
+        - `defend_only`: The combatant may only defend.
+
+        - `nobody_can_act`: The clock cannot advance, since nobody could take a turn.
+
+        - `duplicate_combatant`: That id is in the fight already.
+
+        - `encounter_ended`: The fight has ended. An undo opens it again.
+
+        - `sealed`: The log is closed for good.
+
+        - `nothing_to_undo`: No command is in force after that point.
+
+        - `nothing_to_redo`: The latest write was no undo.
+
+        - `not_on_timeline`: That version is not in force.
+
+        - `dispute_closed`: The dispute has been upheld or corrected already.
+
+        - `version_conflict`: The log has moved on. Read it again, and then decide.
+
+        - `limit_reached`: A stated limit would be passed.'
+      headers:
+        X-Request-Id:
+          $ref: '#/components/headers/X-Request-Id'
+      content:
+        application/problem+json:
+          schema:
+            allOf:
+            - $ref: '#/components/schemas/Problem'
+            - type: object
+              properties:
+                status:
+                  type: integer
+                  const: 409
+                code:
+                  type: string
+                  enum:
+                  - not_your_turn
+                  - already_spent
+                  - cannot_act
+                  - awaiting_response
+                  - no_such_prompt
+                  - out_of_range
+                  - too_heavy
+                  - no_free_action
+                  - defend_only
+                  - nobody_can_act
+                  - duplicate_combatant
+                  - encounter_ended
+                  - sealed
+                  - nothing_to_undo
+                  - nothing_to_redo
+                  - not_on_timeline
+                  - dispute_closed
+                  - version_conflict
+                  - limit_reached
+          examples:
+            not_your_turn:
+              value:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: not_your_turn
+                detail: It is someone else's turn.
+            already_spent:
+              value:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: already_spent
+                detail: That part of the turn has been used.
+            cannot_act:
+              value:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: cannot_act
+                detail: A condition keeps the combatant from doing that.
+            awaiting_response:
+              value:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: awaiting_response
+                detail: A prompt must be answered first.
+            no_such_prompt:
+              value:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: no_such_prompt
+                detail: That prompt is not open.
+            out_of_range:
+              value:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: out_of_range
+                detail: The target is too far away.
+            too_heavy:
+              value:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: too_heavy
+                detail: The object is too heavy to swing or throw.
+            no_free_action:
+              value:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: no_free_action
+                detail: No Free Action is left.
+            defend_only:
+              value:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: defend_only
+                detail: The combatant may only defend.
+            nobody_can_act:
+              value:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: nobody_can_act
+                detail: The clock cannot advance, since nobody could take a turn.
+            duplicate_combatant:
+              value:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: duplicate_combatant
+                detail: That id is in the fight already.
+            encounter_ended:
+              value:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: encounter_ended
+                detail: The fight has ended. An undo opens it again.
+            sealed:
+              value:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: sealed
+                detail: The log is closed for good.
+            nothing_to_undo:
+              value:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: nothing_to_undo
+                detail: No command is in force after that point.
+            nothing_to_redo:
+              value:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: nothing_to_redo
+                detail: The latest write was no undo.
+            not_on_timeline:
+              value:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: not_on_timeline
+                detail: That version is not in force.
+            dispute_closed:
+              value:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: dispute_closed
+                detail: The dispute has been upheld or corrected already.
+            version_conflict:
+              value:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: version_conflict
+                detail: The log has moved on. Read it again, and then decide.
+            limit_reached:
+              value:
+                type: about:blank
+                title: Conflict
+                status: 409
+                code: limit_reached
+                detail: A stated limit would be passed.
+    PreconditionFailed:
+      description: '- `version_conflict`: `If-Match` is stale. Read the state again, and then decide.'
+      headers:
+        X-Request-Id:
+          $ref: '#/components/headers/X-Request-Id'
+      content:
+        application/problem+json:
+          schema:
+            allOf:
+            - $ref: '#/components/schemas/Problem'
+            - type: object
+              properties:
+                status:
+                  type: integer
+                  const: 412
+                code:
+                  type: string
+                  enum:
+                  - version_conflict
+          examples:
+            version_conflict:
+              value:
+                type: about:blank
+                title: Precondition Failed
+                status: 412
+                code: version_conflict
+                detail: '`If-Match` is stale. Read the state again, and then decide.'
+    ContentTooLarge:
+      description: '- `too_large`: The body is larger than the route takes.'
+      headers:
+        X-Request-Id:
+          $ref: '#/components/headers/X-Request-Id'
+      content:
+        application/problem+json:
+          schema:
+            allOf:
+            - $ref: '#/components/schemas/Problem'
+            - type: object
+              properties:
+                status:
+                  type: integer
+                  const: 413
+                code:
+                  type: string
+                  enum:
+                  - too_large
+          examples:
+            too_large:
+              value:
+                type: about:blank
+                title: Content Too Large
+                status: 413
+                code: too_large
+                detail: The body is larger than the route takes.
+    UnprocessableContent:
+      description: '- `invalid`: The request has the wrong shape. `errors` lists the faults by field.
+
+        - `unknown_combatant`: No such combatant is in the fight, as far as this viewer can see.
+
+        - `unknown_weapon`: Neither the sheet nor the ruleset has that weapon.
+
+        - `bad_roll`: The faces in `rolls` do not fit.
+
+        - `idempotency_mismatch`: This `Idempotency-Key` was used with another body.
+
+        - `bad_log`: An import does not verify, or the stored log is damaged.'
+      headers:
+        X-Request-Id:
+          $ref: '#/components/headers/X-Request-Id'
+      content:
+        application/problem+json:
+          schema:
+            allOf:
+            - $ref: '#/components/schemas/Problem'
+            - type: object
+              properties:
+                status:
+                  type: integer
+                  const: 422
+                code:
+                  type: string
+                  enum:
+                  - invalid
+                  - unknown_combatant
+                  - unknown_weapon
+                  - bad_roll
+                  - idempotency_mismatch
+                  - bad_log
+          examples:
+            invalid:
+              value:
+                type: about:blank
+                title: Unprocessable Content
+                status: 422
+                code: invalid
+                detail: 'wepon: There is no such field. Did you mean ''weapon''?'
+                errors:
+                  wepon:
+                  - There is no such field. Did you mean 'weapon'?
+            unknown_combatant:
+              value:
+                type: about:blank
+                title: Unprocessable Content
+                status: 422
+                code: unknown_combatant
+                detail: No such combatant is in the fight, as far as this viewer can see.
+            unknown_weapon:
+              value:
+                type: about:blank
+                title: Unprocessable Content
+                status: 422
+                code: unknown_weapon
+                detail: Neither the sheet nor the ruleset has that weapon.
+            bad_roll:
+              value:
+                type: about:blank
+                title: Unprocessable Content
+                status: 422
+                code: bad_roll
+                detail: The faces in `rolls` do not fit.
+            idempotency_mismatch:
+              value:
+                type: about:blank
+                title: Unprocessable Content
+                status: 422
+                code: idempotency_mismatch
+                detail: This `Idempotency-Key` was used with another body.
+            bad_log:
+              value:
+                type: about:blank
+                title: Unprocessable Content
+                status: 422
+                code: bad_log
+                detail: An import does not verify, or the stored log is damaged.
+    TooManyRequests:
+      description: '- `rate_limited`: This credential is asking too much. Try again after `Retry-After`.'
+      headers:
+        Retry-After:
+          $ref: '#/components/headers/Retry-After'
+        X-Request-Id:
+          $ref: '#/components/headers/X-Request-Id'
+      content:
+        application/problem+json:
+          schema:
+            allOf:
+            - $ref: '#/components/schemas/Problem'
+            - type: object
+              properties:
+                status:
+                  type: integer
+                  const: 429
+                code:
+                  type: string
+                  enum:
+                  - rate_limited
+          examples:
+            rate_limited:
+              value:
+                type: about:blank
+                title: Too Many Requests
+                status: 429
+                code: rate_limited
+                detail: This credential is asking too much. Try again after `Retry-After`.
+    InternalServerError:
+      description: '- `internal_error`: A fault of ours. It has been logged.'
+      headers:
+        X-Request-Id:
+          $ref: '#/components/headers/X-Request-Id'
+      content:
+        application/problem+json:
+          schema:
+            allOf:
+            - $ref: '#/components/schemas/Problem'
+            - type: object
+              properties:
+                status:
+                  type: integer
+                  const: 500
+                code:
+                  type: string
+                  enum:
+                  - internal_error
+          examples:
+            internal_error:
+              value:
+                type: about:blank
+                title: Internal Server Error
+                status: 500
+                code: internal_error
+                detail: A fault of ours. It has been logged.
+    ServiceUnavailable:
+      description: '- `store_unavailable`: The store does not answer. Send the request again, with the same `Idempotency-Key`.
+
+        - `job_interrupted`: The job was cut short, and wrote nothing. Send it again, with the same `Idempotency-Key`.
+
+        - `no_worker`: No worker is there to run jobs.'
+      headers:
+        Retry-After:
+          $ref: '#/components/headers/Retry-After'
+        X-Request-Id:
+          $ref: '#/components/headers/X-Request-Id'
+      content:
+        application/problem+json:
+          schema:
+            allOf:
+            - $ref: '#/components/schemas/Problem'
+            - type: object
+              properties:
+                status:
+                  type: integer
+                  const: 503
+                code:
+                  type: string
+                  enum:
+                  - store_unavailable
+                  - job_interrupted
+                  - no_worker
+          examples:
+            store_unavailable:
+              value:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: store_unavailable
+                detail: The store does not answer. Send the request again, with the same `Idempotency-Key`.
+            job_interrupted:
+              value:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: job_interrupted
+                detail: The job was cut short, and wrote nothing. Send it again, with the same `Idempotency-Key`.
+            no_worker:
+              value:
+                type: about:blank
+                title: Service Unavailable
+                status: 503
+                code: no_worker
+                detail: No worker is there to run jobs.
   parameters:
     Idempotency-Key:
       name: Idempotency-Key
       in: header
-      description: A repeat within 24 hours gets the first answer, and writes nothing.
+      description: Make one for each new request, such as a UUID. A repeat within 24 hours gets the first answer, and writes
+        nothing.
       schema:
         type: string
         minLength: 1
+        maxLength: 255
     If-Match:
       name: If-Match
       in: header
-      description: A state's ETag, or a version in quotes. If the encounter has moved on, the answer is 412.
+      description: A state's `ETag`, or a version in quotes. If the encounter has moved on, the answer is 412.
       schema:
         type: string
-        minLength: 1
     Prefer:
       name: Prefer
       in: header
       description: With `respond-async`, the answer is 202 at once.
       schema:
         type: string
-        minLength: 1
+        enum:
+        - respond-async
+    Last-Event-ID:
+      name: Last-Event-ID
+      in: header
+      description: The version to resume after. `EventSource` sends it by itself.
+      schema:
+        type: string
+        pattern: ^[0-9]{1,15}$
+  headers:
+    ETag:
+      description: 'Names this state. It is opaque: send it as `If-Match`.'
+      required: true
+      schema:
+        type: string
+    Location:
+      description: The path of the new encounter, or of the job.
+      required: true
+      schema:
+        type: string
+    Content-Disposition:
+      description: A name for the file, where the answer is one.
+      required: false
+      schema:
+        type: string
+    Retry-After:
+      description: The seconds to wait before trying again.
+      required: true
+      schema:
+        type: integer
+    WWW-Authenticate:
+      description: Always `Bearer`.
+      required: true
+      schema:
+        type: string
+    Allow:
+      description: The methods that the route takes.
+      required: true
+      schema:
+        type: string
+    X-Request-Id:
+      description: Names this request in the service's log. It is yours, if you sent one.
+      required: true
+      schema:
+        type: string
   securitySchemes:
     bearer:
       type: http

@@ -55,6 +55,12 @@ def test_a_wheel_installed_outside_the_checkout_serves(retcon, tmp_path):
         assert client.get("/docs", follow_redirects=True).status_code == 200
 
 
+def test_the_wheel_holds_the_openapi_document(retcon):
+    read = "from importlib.resources import files; print(files('retcon') / 'api_spec.yaml')"
+
+    assert Path(run(retcon.with_name("python"), "-c", read)).read_bytes() == (ROOT / "api_spec.yaml").read_bytes()
+
+
 def test_the_image_runs_the_api_as_compose_does():
     (line,) = (line for line in (ROOT / "Dockerfile").read_text().splitlines() if line.startswith("CMD "))
 

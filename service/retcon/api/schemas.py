@@ -7,6 +7,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType, defstruct
 from retcon.app.access import Role
 from retcon.app.jobs.job import Kind as JobKind
 from retcon.app.jobs.job import Status as JobStatus
+from retcon.app.retcons.outcome import Assumed, Dropped, Outcome, Rerolled
 from retcon.rules.fields import Visibility
 from retcon.rules.refusal import Code
 from retcon.rules.sheets import ClockSettings
@@ -28,6 +29,7 @@ AnyCommand: Any = _named("Command")
 AnyEvent: Any = _named("Event")
 SeenCommand: Any = _named("SeenCommand")
 SeenSheet: Any = _named("SeenSheet")
+SeenSettings: Any = _named("SeenSettings")
 
 
 class Problem(Struct):
@@ -100,7 +102,7 @@ class State(Struct):
     version: int
     status: Status
     external_id: str | None
-    settings: dict[str, Any]
+    settings: SeenSettings
     dice: Seed
     clock: Clock
     awaiting: Awaiting | None
@@ -117,30 +119,6 @@ class Change(Struct):
 class By(Struct):
     role: Role
     label: str | None
-
-
-class Dropped(Struct):
-    version: int
-    code: Code
-    detail: str
-
-
-class Assumed(Struct):
-    combatant: str
-    choice: str
-    prompt: str
-
-
-class Rerolled(Struct):
-    name: str
-    key: str
-
-
-class Outcome(Struct):
-    dropped: list[Dropped]
-    assumed: list[Assumed]
-    rerolled: list[Rerolled]
-    rules_changed: bool
 
 
 class Entry(Struct):

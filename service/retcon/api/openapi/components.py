@@ -1,4 +1,4 @@
-"""The schemas of the document, from msgspec's, with the unions that the rulesets make up."""
+"""The schemas of the document: msgspec's, under the names that clients know them by."""
 
 import re
 from collections.abc import Sequence
@@ -8,71 +8,85 @@ import msgspec
 
 from retcon.rules.registry import RULESETS
 
-Schema = dict[str, Any]
+from . import examples, unions
+from .glossary import FIELDS, SCHEMAS
+from .json_schema import Schema, flattened, mapped, name_in, ref
 
-_REF = "#/components/schemas/"
-
-# In a player's view an event may lose any field, and these may be null for "someone".
-_PARTIES = ("combatant", "attacker", "target")
+# Where a class's name is clear only inside its module.
+_NAMES = {
+    "Amend": "AmendEdit",
+    "Drop": "DropEdit",
+    "Insert": "InsertEdit",
+    "Replace": "ReplaceEdit",
+    "Fork": "ForkRequest",
+    "Redo": "RedoRequest",
+    "Retcon": "RetconRequest",
+    "Undo": "UndoRequest",
+    "Uphold": "UpholdRequest",
+    "Nothing": "EmptyRequest",
+    "Context": "PromptContext",
+    "JobAny": "Job",
+    "JobAudit": "AuditJob",
+    "JobCopied": "CopyJob",
+    "JobRetconned": "RetconJob",
+    "JobRewound": "RewindJob",
+}
 
 
 def components(shapes: Sequence[Any]) -> tuple[list[Schema], dict[str, Schema]]:
-    """The schema of each shape, and the named schemas that they refer to."""
-    commands = list(dict.fromkeys(each for rules in RULESETS.values() for each in get_args(rules.command_type)))
-    events = list(dict.fromkeys(each for rules in RULESETS.values() for each in get_args(rules.event_type)))
-    sheets = [rules.sheet for rules in RULESETS.values()]
-    schemas, named = msgspec.json.schema_components(
-        [*commands, *events, *sheets, *shapes], ref_template=_REF + "{name}"
-    )
-    rest = iter(schemas)
-    of_commands, of_events, of_sheets = ([next(rest) for _ in group] for group in (commands, events, sheets))
-    named["Command"] = {
-        "description": "Where a type has two forms, use the encounter's ruleset's.",
-        "anyOf": of_commands,
+    """The schema of each shape, and the named schemas that they may refer to."""
+    groups = {
+        (part, name): get_args(shape) or (shape,)
+        for name, rules in RULESETS.items()
+        for part, shape in [("commands", rules.command_type), ("events", rules.event_type), ("sheets", rules.sheet)]
     }
-    named["Event"] = {"description": "A player is not shown every field. More types may come.", "anyOf": of_events}
-    for reference in of_sheets:
-        name = _name(reference)
-        named[f"Seen{name}"] = {**named[name], "title": f"Seen{name}", "required": ["id"]}
-    named["SeenSheet"] = {"anyOf": [{"$ref": f"{_REF}Seen{_name(each)}"} for each in of_sheets]}
-    named["SeenCommand"] = {
-        "description": "The command as it was sent, or what a mark on the log was asked with. A player sees a part.",
-        "type": "object",
-        "properties": {"type": {"type": "string"}},
-        "required": ["type"],
-        "additionalProperties": True,
-    }
-    for reference in of_events:
-        _as_seen(named[_name(reference)])
-    return _tidied(list(rest)), dict(sorted(_tidied(named, keys_too=True).items()))
+    every = [*(shape for group in groups.values() for shape in group), *shapes]
+    raw, raw_named = msgspec.json.schema_components(every, ref_template=ref("{name}")["$ref"])
+    schemas = (tidied(each) for each in raw)
+    named = {_public(name): tidied(each) for name, each in raw_named.items()}
+    forms: dict[str, unions.Forms] = {}
+    for (part, ruleset), group in groups.items():
+        forms.setdefault(part, {})[ruleset] = [name_in(next(schemas)) for _ in group]
+    named |= unions.commands(named, forms["commands"]) | unions.sheets(named, forms["sheets"])
+    named |= unions.events(named, forms["events"]) | unions.jobs(named)
+    found = [unions.named_apart(each, named) for each in schemas]
+    named |= {name: unions.named_apart(each, named) for name, each in list(named.items()) if "oneOf" not in each}
+    return found, {name: _explained(name, named[name]) for name in sorted(named)}
 
 
-def _as_seen(event: Schema) -> None:
-    event["required"] = ["type"]
-    properties = event["properties"]
-    for name in _PARTIES:
-        if properties.get(name) == {"type": "string"}:
-            properties[name] = {"type": ["string", "null"]}
-    if "sheet" in properties:
-        properties["sheet"] = {"$ref": f"{_REF}Seen{_name(properties['sheet'])}"}
-    if "$ref" in properties.get("prompt", {}):
-        properties["prompt"] = {"$ref": f"{_REF}Awaiting"}
+def tidied(schema: Schema) -> Schema:
+    return mapped(schema, _tidied)
 
 
-def _name(reference: Schema) -> str:
-    return str(reference["$ref"]).removeprefix(_REF)
+def _tidied(schema: Schema) -> Schema:
+    schema = {name: value for name, value in schema.items() if value is not msgspec.UNSET and name != "title"}
+    if "$ref" in schema:
+        schema |= ref(_public(name_in(schema)))
+    if "pattern" in schema:
+        # Only Python's `$` needs this guard, and many languages' patterns have no lookahead.
+        schema["pattern"] = schema["pattern"].removesuffix(r"(?!\n)")
+    if "enum" in schema and all(isinstance(each, str) for each in schema["enum"]):
+        schema = {"type": "string", **schema}
+    if text := schema.get("description"):
+        schema["description"] = text[0].upper() + text[1:]
+    if schema.get("required") == []:
+        del schema["required"]
+    return flattened(schema)
 
 
-def _plain(name: str) -> str:
-    """`Job_Verdict_`, as msgspec names a generic, becomes `JobVerdict`."""
-    return re.sub(r"[^A-Za-z0-9]", "", name)
+def _public(name: str) -> str:
+    """`Job_Audit_` is how msgspec names a generic."""
+    plain = re.sub(r"[^A-Za-z0-9]", "", name)
+    return _NAMES.get(plain, plain)
 
 
-def _tidied(value: Any, keys_too: bool = False) -> Any:
-    if isinstance(value, dict):
-        return {
-            _plain(key) if keys_too else key: _tidied(item) for key, item in value.items() if item is not msgspec.UNSET
+def _explained(name: str, schema: Schema) -> Schema:
+    """The glossary speaks where a type does not speak for itself."""
+    description = schema.get("description") or SCHEMAS.get(name)
+    explained = {"title": name, **({"description": description} if description else {}), **schema}
+    if "properties" in schema:
+        explained["properties"] = {
+            field: each | {"description": text} if (text := FIELDS.get(f"{name}.{field}")) else each
+            for field, each in schema["properties"].items()
         }
-    if isinstance(value, list | tuple):
-        return [_tidied(item) for item in value]
-    return _REF + _plain(value.removeprefix(_REF)) if isinstance(value, str) and value.startswith(_REF) else value
+    return explained | ({"examples": [examples.SCHEMAS[name]]} if name in examples.SCHEMAS else {})

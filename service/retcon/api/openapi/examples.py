@@ -51,3 +51,49 @@ TOKENS: dict[str, Any] = {
     "player": {"role": "player", "combatants": ["vex"], "label": "Vex's player"},
     "spectator": {"role": "spectator"},
 }
+
+_HASH = "88a1c6cae4e653c2765fbee869c1bb08e1145879a63c8e1c54be50add3aa52fc"
+_UNHURT: dict[str, Any] = {"side": None, "health": "unhurt", "conditions": []}
+
+# Of answers, by the name of their schema. Both are what Vex's player is shown, cut short.
+SCHEMAS: dict[str, Any] = {
+    "Entry": {
+        "version": 5,
+        "parent": 4,
+        "kind": "command",
+        "origin": "5",
+        "batch": {"first": 5, "last": 5},
+        "format": 1,
+        "rules": 1,
+        "at": "2026-01-31T19:04:05.123Z",
+        "hash": _HASH,
+        "by": {"role": "player", "label": "Vex's player"},
+        "command": COMMANDS["act"],
+        "events": [
+            {"type": "turn_spent", "combatant": "vex", "cost": "movement"},
+            {"type": "acted", "combatant": "vex", "cost": "movement", "description": "vaults the counter"},
+        ],
+        "text": "Vex vaults the counter.",
+    },
+    "State": {
+        "id": "683bba7e5764fe9ae427df5f",
+        "name": "Bank job",
+        "ruleset": "heroic",
+        "version": 5,
+        "status": "active",
+        "external_id": None,
+        "settings": {"clock": {"initiative": "1d10", "action_ticks": 0, "interval": 15}, "player_rolls": "none"},
+        "dice": {"commitment": "1bfae62988c59ff2d7eb66de39a1ce8c4cb13da750750c6b484aa9cb06036d84", "seed": None},
+        "clock": {
+            "round": 1,
+            "tick": 22,
+            "upcoming": [{"combatant": "brute", "tick": 13}],
+            "turn": {"combatant": "vex", "action": 1, "spent": ["attack", "movement"], "ticks": None},
+        },
+        "awaiting": None,
+        "combatants": {
+            "vex": {"name": "Vex", **_UNHURT, "hp": {"max": 20, "taken": 0}, "sheet": _VEX},
+            "brute": {"name": "Brute", **_UNHURT, "health": "hurt"},
+        },
+    },
+}

@@ -1,0 +1,73 @@
+"""What a route takes in its path, its query and its headers."""
+
+import re
+from typing import Any
+
+import msgspec
+
+from ..route import Route
+from .components import tidied
+from .json_schema import Schema, not_null
+
+_IN_PATHS = {
+    "id": "The encounter's id.",
+    "token": "The token's `id`, not its secret.",
+}
+_IN_QUERIES = {
+    "limit": "The most that one page holds.",
+    "external_id": "Only those with this id of yours.",
+    "status": "Only those with this status.",
+    "ruleset": "The ruleset whose sheets these are.",
+}
+_IN_HEADERS: dict[str, tuple[str, Schema]] = {
+    "Idempotency-Key": (
+        "Make one for each new request, such as a UUID. A repeat within 24 hours gets the first answer, and writes "
+        "nothing.",
+        {"minLength": 1, "maxLength": 255},
+    ),
+    "If-Match": ("A state's `ETag`, or a version in quotes. If the encounter has moved on, the answer is 412.", {}),
+    "Prefer": ("With `respond-async`, the answer is 202 at once.", {"enum": ["respond-async"]}),
+    "Last-Event-ID": ("The version to resume after. `EventSource` sends it by itself.", {"pattern": "^[0-9]{1,15}$"}),
+}
+
+PARAMETERS = {
+    name: {"name": name, "in": "header", "description": text, "schema": {"type": "string", **bounds}}
+    for name, (text, bounds) in _IN_HEADERS.items()
+}
+
+
+def parameters(route: Route) -> list[Schema]:
+    headers = {
+        "Idempotency-Key": route.method == "POST",
+        "If-Match": route.method != "GET" and "{id}" in route.path,
+        "Prefer": 202 in route.answers,
+        "Last-Event-ID": route.path.endswith("/stream"),
+    }
+    return [
+        *map(_in_path, re.findall(r"{(\w+)}", route.path)),
+        *(_in_query(route.query) if route.query else ()),
+        *({"$ref": f"#/components/parameters/{name}"} for name, taken in headers.items() if taken),
+    ]
+
+
+def _in_path(name: str) -> Schema:
+    description = _IN_PATHS.get(name, f"The {name}'s id.")
+    return {"name": name, "in": "path", "required": True, "description": description, "schema": {"type": "string"}}
+
+
+def _in_query(shape: Any) -> list[Schema]:
+    described, found = tidied(msgspec.json.schema(shape)["$defs"][shape.__name__]), []
+    for name, each in described["properties"].items():
+        schema = not_null(each)  # A parameter is left out, never null.
+        text = schema.pop("description", _IN_QUERIES.get(name))
+        required = name in described.get("required", ())
+        found.append(
+            {
+                "name": name,
+                "in": "query",
+                "required": required,
+                **({"description": text} if text else {}),
+                "schema": schema,
+            }
+        )
+    return found
