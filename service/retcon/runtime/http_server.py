@@ -12,7 +12,7 @@ from gunicorn.glogging import Logger
 from retcon.runtime.stream_sockets import end_streams_on_sigterm, prepare_for_a_stream
 from retcon.settings import Settings, SettingsError
 
-_OPTIONS = {
+OPTIONS = {
     "worker_class": "gevent",
     # Every open event stream is a connection.
     "worker_connections": 10_000,
@@ -47,7 +47,7 @@ def _try(settings: Settings) -> None:
 
 def serve_http(settings: Settings, listener: socket.socket, workers: int) -> None:
     """Run until a signal ends the process."""
-    _Gunicorn(settings, bind=f"fd://{listener.detach()}", workers=workers, logger_class=_Log, **_OPTIONS).run()
+    _Gunicorn(settings, bind=f"fd://{listener.detach()}", workers=workers, logger_class=_Log, **OPTIONS).run()
 
 
 class _Log(Logger):
