@@ -141,12 +141,12 @@ class Copies:
 
 
 def _verified(export: Export, examiner: Examiner) -> Projection:
-    if export.header.count > _MOST_ENTRIES:
-        raise Refusal("limit_reached", f"A log holds {MAX_ENTRIES:,} entries, and this has {export.header.count:,}.")
     last = None
-    for _, last in examiner.states():  # noqa: B007
+    for _, last in examiner.states():
         if not examiner.verdict.ok:
             break
+        if last.version > _MOST_ENTRIES:
+            raise Refusal("limit_reached", f"A log holds {MAX_ENTRIES:,} entries, and this one has more.")
     if last is None or not examiner.verdict.ok:
         raise Refusal("bad_log", locate(export, examiner.verdict.findings[0]))
     return last

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from msgspec import Meta
+from msgspec import Meta, to_builtins
 
 from retcon.rules.decide import RULES
 from retcon.rules.events.base import AnyFight
@@ -72,7 +72,7 @@ class Corrections:
         script = write_script(Timeline(self._store, head.id), head, request, job.credential.author)
         base = self._projector.at(head, script.base)
         stage = Stage(head, base.fight, script, request.answers, job.credential.author, job.id)
-        marker = _marker(job, base, outcome=replay(script, stage, progress))
+        marker = _marker(job, base, outcome=to_builtins(replay(script, stage, progress)))
         require_known(request.answers, head.fight, stage.fight)
         return self._write(job, head, base, [(marker, base.fight), *stage.drafts], request.preview)
 

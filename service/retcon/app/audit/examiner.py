@@ -2,20 +2,26 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+import msgspec
+
 from retcon.rules.decide import RULES
 from retcon.rules.dice import Faces, commitment, seeded
+from retcon.rules.events.blows import DiceRolled
 from retcon.rules.registry import RULESETS
 from retcon_events.chain import follows, hash_in
 from retcon_events.entries import FORMAT, DamagedLog, Entry, Head, read_entry
 
 from ..projection import UNFOLDABLE, Facts, Projection, first_projection, read_step
 from ..retcons.faces import rolls_in
-from .rulings import ruling_fault
+from .form import form_fault
+from .rulings import foreign_fault, ruling_fault
 from .structure import Structure
 from .survey import Survey, survey
 from .verdict import Verdict
 
 _LOST_THREAD = "The fight cannot be followed past an entry that is damaged or missing."
+_OTHER_RULES = f"They were made under another version of the rules than {RULES}."
+_NONSENSE = (DamagedLog, *UNFOLDABLE, TypeError, ArithmeticError)
 
 
 class Examiner:
@@ -25,9 +31,10 @@ class Examiner:
         self, read: Callable[[], Iterable[bytes]], claimed: Head, encounter: str = "", facts: Facts | None = None
     ) -> None:
         self._read, self._claimed, self._encounter, self._facts = read, claimed, encounter, facts
+        self._commitments = {epoch.version: epoch.commitment for epoch in facts.epochs} if facts else {}
         self.verdict = Verdict()
         self.survey = Survey()
-        self._structure = Structure()
+        self.timeline = Structure()
         self._kept: dict[int, Projection] = {}
         self._thrown: dict[str, set[Faces]] = {}
 
@@ -40,6 +47,7 @@ class Examiner:
         """Examine the log, and yield each entry with its state for as long as the fight can be followed."""
         self.survey = survey(self._read())
         if self._facts:
+            self.survey.epochs = list(self._facts.epochs)
             self.survey.seeds[commitment(self._facts.seed)] = self._facts.seed
         state: Projection | None = None
         for entry, line in self._chained():
@@ -50,7 +58,7 @@ class Examiner:
                 yield entry, state
             else:
                 self.verdict.leave(entry.version, "ruling", _LOST_THREAD)
-        if self.verdict.ok and self._structure.unfinished:
+        if self.verdict.ok and self.timeline.unfinished:
             self.verdict.find(self._claimed.version + 1, "chain", "The log ends in the middle of a retcon.")
 
     def _chained(self) -> Iterator[tuple[Entry, bytes]]:
@@ -70,7 +78,7 @@ class Examiner:
                 yield entry, line
         if version != self._claimed.version:
             detail = f"The log should end at entry {self._claimed.version}, and ends at {version}."
-            verdict.find(min(version, self._claimed.version) + 1, "chain", detail)
+            verdict.find(max(0, min(version, self._claimed.version)) + 1, "chain", detail)
         elif previous != self._claimed.hash or not version:
             verdict.find(max(1, version), "chain", "The last entry's hash is not the one that the log is known by.")
 
@@ -89,26 +97,28 @@ class Examiner:
         version, seed = entry.version, self.survey.seed_at(entry.version)
         if entry.kind == "seal" and (seed is None or seed.hex() != entry.seed):
             self.verdict.find(version, "dice", "The seed that it reveals is not the one that was committed to.")
+        if self._facts and (entry.commitment or None) != self._commitments.get(version):
+            self.verdict.find(version, "dice", "Its commitment is not the one that the store holds the seed of.")
         try:
-            for roll in rolls_in(entry):
-                key, faces = roll["key"], tuple(roll["faces"])
-                if roll["source"] == "recorded" and faces not in self._thrown.get(key, ()):
+            for roll in msgspec.convert(rolls_in(entry), list[DiceRolled]):
+                key, faces = roll.key, roll.faces
+                if roll.source == "recorded" and faces not in self._thrown.get(key, ()):
                     self.verdict.find(version, "dice", f"The server never rolled {list(faces)} for '{key}'.")
-                if roll["source"] != "server" or not faces:
+                if roll.source != "server" or not faces:
                     continue
                 if key in self.survey.recalled:
                     self._thrown.setdefault(key, set()).add(faces)
                 if seed is None:
                     self.verdict.leave(version, "dice", "The seed of these server rolls has not been revealed.")
-                elif (due := seeded(seed)(key, roll["sides"])) != faces:
+                elif (due := seeded(seed)(key, roll.sides)) != faces:
                     self.verdict.find(version, "dice", f"'{key}' shows {list(faces)}, and the seed gives {list(due)}.")
-        except (*UNFOLDABLE, TypeError):
+        except _NONSENSE:
             self.verdict.find(version, "dice", "One of its rolls cannot be read.")
 
     def _follow(self, entry: Entry, line: bytes, previous: Projection | None) -> Projection | None:
         """Check its place and its ruling, and fold it."""
         version = entry.version
-        if fault := self._structure.add(entry):
+        if fault := form_fault(entry, line) or self.timeline.add(entry):
             self.verdict.find(version, "ruling", fault)
             return None
         before = previous if entry.parent == version - 1 else self._returned_to(entry.parent)
@@ -117,12 +127,11 @@ class Examiner:
             step = read_step(RULESETS[facts.ruleset], version, line)
             state = before.after(step) if before else first_projection(self._encounter, facts, step)
             if entry.rules != RULES:
-                self.verdict.leave(
-                    version, "ruling", f"They were made under another version of the rules than {RULES}."
-                )
-            elif entry.kind in ("create", "command") and (fault := ruling_fault(entry, before)):
+                self.verdict.leave(version, "ruling", _OTHER_RULES)
+            fault = ruling_fault(entry, before) if entry.rules == RULES else foreign_fault(entry, line, state)
+            if fault:
                 self.verdict.find(version, "ruling", fault)
-        except (DamagedLog, *UNFOLDABLE, TypeError) as error:
+        except _NONSENSE as error:
             self.verdict.find(version, "ruling", f"Its events do not fit the fight: {error}")
             return None
         if version in self.survey.returns:

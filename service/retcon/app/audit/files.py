@@ -22,7 +22,7 @@ def stored_lines(export: Export) -> Iterator[bytes]:
             digest = msgspec.json.encode(entry.pop("hash"))
             yield b'%s,"hash":%s}' % (canonical(entry)[:-1], digest)
         except UNFOLDABLE:
-            yield line
+            yield line + b"\n"  # No stored line ends so. What has no canonical form must not pass on a hash of its own.
 
 
 def claimed_head(export: Export) -> Head:

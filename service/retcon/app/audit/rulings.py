@@ -12,14 +12,20 @@ from retcon.rules.refusal import Refusal
 from retcon.rules.registry import create
 from retcon_events.entries import Entry
 
+from ..access import Credential
+from ..moments import Moment
 from ..projection import Projection
-from ..retcons.faces import rolls_in, table_faces_in
+from ..retcons.faces import fits, rolls_in, table_faces_in
+from ..views import View
 
+_SPECTATOR = Credential(id="", role="spectator", label="", owner="")
 _encode = msgspec.json.Encoder(order="sorted").encode
 
 
 def ruling_fault(entry: Entry, before: Projection | None) -> str | None:
     """`before` is the state of its parent, which entry 1 has not."""
+    if entry.kind not in ("create", "command"):
+        return None
     try:
         events = _decide_again(entry, before).events
     except Refusal as refusal:
@@ -29,6 +35,18 @@ def ruling_fault(entry: Entry, before: Projection | None) -> str | None:
     for number, (due, found) in enumerate(zip_longest(events, entry.events), 1):
         if _encode(due) != _encode(found):
             return f"Event {number} is {_brief(found)}, and the rules give {_brief(due)}."
+    return None
+
+
+def foreign_fault(entry: Entry, line: bytes, state: Projection) -> str | None:
+    """A ruling of other rules cannot be made again. It must still be one that can be read, shown and replayed."""
+    try:
+        if entry.kind == "command":
+            read_command(state.ruleset, entry.command)
+    except Refusal as refusal:
+        return f"Its command cannot be read: {refusal.detail}"
+    for viewer in (None, _SPECTATOR):
+        View(viewer, state).written([Moment(msgspec.json.decode(line), state)])
     return None
 
 
@@ -42,8 +60,7 @@ def _decide_again(entry: Entry, before: Projection | None) -> Decision:
     def as_recorded(key: str, sides: Sequence[int]) -> Faces:
         """Whether the seed gives these is checked apart. Faces that no die has make other events, and so a fault."""
         found = faces["server"].get(key, ())
-        fit = len(found) == len(sides) and all(1 <= face <= most for face, most in zip(found, sides, strict=True))
-        return found if fit else (1,) * len(sides)
+        return found if fits(found, sides) else (1,) * len(sides)
 
     command = read_command(before.ruleset, entry.command)
     if entry.batch.first == entry.version:

@@ -4,11 +4,13 @@ import re
 from array import array
 from typing import get_args
 
+from msgspec import UNSET
+
 from retcon_events.entries import Batch, Entry, Kind, Link
 from retcon_events.timeline import Timeline
 
 _KINDS: tuple[Kind, ...] = get_args(Kind)
-_ORIGIN = re.compile(r"[0-9]{1,9}(\+[0-9]{1,9})?")
+_ORIGIN = re.compile(r"[1-9][0-9]{0,8}\+[1-9][0-9]{0,8}")
 _DIGEST = re.compile(r"[0-9a-f]{64}")
 
 
@@ -18,6 +20,8 @@ class Structure(Timeline):
     def __init__(self) -> None:
         self._parents, self._firsts, self._kinds = array("i", [0]), array("i", [0]), bytearray(1)
         self._batch = Batch(0, 0)
+        self._origins: dict[int, str] = {}  # Of the entries that retcons made. Any other's is its version.
+        self._origins_in_batch: set[str] = set()
 
     def link(self, version: int) -> Link:
         kind, first = _KINDS[self._kinds[version]], self._firsts[version]
@@ -35,6 +39,11 @@ class Structure(Timeline):
         self._firsts.append(entry.batch.first)
         self._kinds.append(_KINDS.index(entry.kind))
         self._batch = entry.batch
+        if entry.batch.first == entry.version:
+            self._origins_in_batch.clear()
+        else:
+            self._origins[entry.version] = entry.origin
+            self._origins_in_batch.add(entry.origin)
         return None
 
     def _fault(self, entry: Entry) -> str | None:
@@ -49,13 +58,25 @@ class Structure(Timeline):
             return "Its batch does not hold it."
         if not replayed and entry.batch.last != version and kind != "retcon":
             return "Only a retcon writes several entries at once."
-        if not (_ORIGIN.fullmatch(entry.origin) if replayed else entry.origin == str(version)):
+        if not self._is_right_origin(entry):
             return "Its origin, which names its dice, is not one that it could have."
         if kind in ("create", "reseed") and not _DIGEST.fullmatch(entry.commitment or ""):
             return "It commits to no dice seed."
         if kind not in ("command", "create") and entry.events:
             return f"An entry of kind '{kind}' has no events."
         return None if self._is_right_parent(entry) else f"Its parent cannot be entry {entry.parent}."
+
+    def _is_right_origin(self, entry: Entry) -> bool:
+        """Whoever could choose an origin could choose the dice."""
+        head, replaced = entry.batch.first - 1, entry.replaces
+        if not self.unfinished:
+            return entry.origin == str(entry.version) and replaced is UNSET
+        if entry.origin in self._origins_in_batch:
+            return False
+        if replaced is UNSET:
+            return bool(_ORIGIN.fullmatch(entry.origin)) and entry.origin.startswith(f"{head}+")
+        after_base = self._parents[entry.batch.first] < replaced <= head
+        return after_base and entry.origin == self._origins.get(replaced, str(replaced))
 
     def _is_right_parent(self, entry: Entry) -> bool:
         head, parent = entry.version - 1, entry.parent

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
-from typing import Any
 
 from retcon.rules.clock import current_turn
 from retcon.rules.events.base import AnyFight
@@ -11,6 +10,7 @@ from retcon.rules.events.blows import DiceRolled
 from retcon.rules.refusal import Refusal
 
 from ..jobs.job import Progress
+from .outcome import Outcome, Rerolled
 from .script import Cue, Scene, Script
 from .stage import Stage, failed_edit
 from .stretch import no_such_turn
@@ -18,8 +18,7 @@ from .stretch import no_such_turn
 _STEP = {"type": "advance_tick"}
 
 
-def replay(script: Script, stage: Stage, progress: Progress) -> dict[str, Any]:
-    """Play the whole script, and return what the GM should know of how it went."""
+def replay(script: Script, stage: Stage, progress: Progress) -> Outcome:
     if 0 in script.steps:
         script.steps[stage.fight.round].extendleft(reversed(script.steps.pop(0)))
     scenes = [scene for scene in script.scenes if scene.wished is None]
@@ -44,12 +43,8 @@ def replay(script: Script, stage: Stage, progress: Progress) -> dict[str, Any]:
     for unmet in wishes.values():
         raise no_such_turn(unmet.wished or 0)
     stage.play(script.closing)
-    return {
-        "dropped": stage.dropped,
-        "assumed": stage.assumed,
-        "rerolled": [{"name": name, "key": key} for key, name in stage.rerolled.items()],
-        "rules_changed": script.rules_changed,
-    }
+    rerolled = [Rerolled(name, key) for key, name in stage.rerolled.items()]
+    return Outcome(stage.dropped, stage.assumed, rerolled, script.rules_changed)
 
 
 def _step(script: Script, stage: Stage) -> bool:

@@ -16,8 +16,8 @@ from retcon_events.timeline import Timeline
 
 from ..projection import Projection
 from .edits import Amend, Drop, Insert, Replace, Retcon
-from .faces import RecordedFaces, key_of, prompt_answered_by
-from .stretch import find_stretch, is_step, stop_after
+from .faces import RecordedFaces, key_of, names_thrown_in, prompt_answered_by
+from .stretch import find_stretch, is_step, stop_after, superseded
 
 
 @dataclass(eq=False, slots=True)
@@ -75,9 +75,10 @@ def write_script(timeline: Timeline, head: Projection, retcon: Retcon, by: Autho
     first = entries[0]
     base = first.parent if first.version in changes else first.version
     replayed = [entry for entry in entries if entry.version > base and entry.kind == "command"]
+    reseeded_at = head.epoch.version
     script = Script(
         base=base,
-        faces=RecordedFaces(replayed, head.epoch.version),
+        faces=RecordedFaces(replayed, superseded(timeline, replayed) if reseeded_at > 1 else (), reseeded_at),
         origins=origins,
         rules_changed=any(entry.rules != RULES for entry in replayed),
     )
@@ -147,10 +148,15 @@ def _edited(
         raise invalid(f"{path}.type", "An advance_tick stays one, and nothing else becomes one.")
     rolls = command.rolls or {}
     given = {name: rolls[name] for name in said.get("rolls") or () if name in rolls}
-    withdrawn = (entry.command.get("rolls") or {}).keys() - rolls.keys() if isinstance(edit, Amend) else ()
-    faces.correct(entry, given, withdrawn)
+    if document["type"] == entry.command["type"]:  # Or else the same names would stand for other rolls.
+        faces.correct(entry, given, _withdrawn(entry, said.get("rolls", {})) if isinstance(edit, Amend) else ())
     if is_step(entry):
         # Those that were bound to a key go to that roll, whichever step now makes it.
         given = {name: each for name, each in given.items() if key_of(entry, name) is None}
     answers = prompt_answered_by(entry) if document["type"] == "respond" else None
     return Cue(document, entry.origin, by, entry.version, answers, index, given)
+
+
+def _withdrawn(entry: Entry, patch: dict[str, Any] | None) -> set[str]:
+    """A null in a patch's `rolls` hands that roll to the server, and a null for `rolls` hands them all."""
+    return names_thrown_in(entry) if patch is None else {name for name, faces in patch.items() if faces is None}

@@ -15,6 +15,7 @@ from retcon_events.entries import Author, Draft
 
 from ..ledger import MAX_ENTRIES, log_is_full
 from ..projection import Projection
+from .outcome import Assumed, Dropped
 from .script import Cue, Script
 
 
@@ -28,8 +29,8 @@ class Stage:
         self._played: set[Cue] = set()
         self.fight = fight
         self.drafts: list[tuple[Draft, AnyFight]] = []
-        self.dropped: list[dict[str, Any]] = []
-        self.assumed: list[dict[str, str]] = []
+        self.dropped: list[Dropped] = []
+        self.assumed: list[Assumed] = []
         self.rerolled: dict[str, str] = {}
 
     def play(self, cues: Iterable[Cue], turnless: bool = False) -> None:
@@ -103,7 +104,7 @@ class Stage:
             self.accept(cue, *judged)
 
     def _drop(self, cue: Cue, refusal: Refusal) -> None:
-        self.dropped.append({"version": cue.replaces, "code": refusal.code, "detail": refusal.detail})
+        self.dropped.append(Dropped(cue.replaces or 0, refusal.code, refusal.detail))
         self.offer_answers()
 
     def _reach_prompt(self, wanted: str) -> bool:
@@ -117,7 +118,7 @@ class Stage:
 
     def _assume(self, prompt: Prompt, choice: str) -> None:
         cue = self.extra({"type": "respond", "combatant": prompt.combatant, "choice": choice, "prompt": prompt.id})
-        self.assumed.append({"combatant": prompt.combatant, "choice": choice, "prompt": prompt.id})
+        self.assumed.append(Assumed(prompt.combatant, choice, prompt.id))
         self.accept(cue, *self.judge(cue))
 
 

@@ -1,6 +1,6 @@
 """Finding the stretch of the timeline that a retcon's edits reach into."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -49,6 +49,27 @@ def find_stretch(timeline: Timeline, head: int, edits: Sequence[Edit]) -> Stretc
     return Stretch([entry for entry in reversed(walk.entries) if entry.version >= earliest], anchors)
 
 
+def superseded(timeline: Timeline, entries: Iterable[Entry]) -> list[Entry]:
+    """What the retcons that made those entries cancelled, and so on back, as far as a retcon reaches. Oldest first."""
+    found: dict[int, Entry] = {}
+    markers, seen = {entry.batch.first for entry in entries if entry.batch.first != entry.version}, set[int]()
+    while markers - seen:
+        seen.add(marker := max(markers - seen))
+        base, version = timeline.link(marker).parent, marker - 1
+        while version > base and len(found) < REACH:
+            entry = found[version] = found.get(version) or _read(timeline, version)
+            markers |= {entry.batch.first} - {version}
+            version = timeline.link(version).parent
+    return [found[version] for version in sorted(found)]
+
+
+def _read(timeline: Timeline, version: int) -> Entry:
+    try:
+        return read_entry(timeline.line(version))
+    except msgspec.DecodeError as error:
+        raise DamagedLog(version, f"cannot be read ({error})") from error
+
+
 def no_such_turn(index: int) -> Refusal:
     return Refusal("not_on_timeline", f"edits.{index}: The clock never stops at that turn, with these edits.")
 
@@ -66,7 +87,9 @@ class _Walk:
     def find(self, index: int, edit: Edit) -> Entry | None:
         turn, version = edit.turn if isinstance(edit, Insert) else None, version_named(edit)
         name = turn or version or edit.origin or ""
-        while name not in self._by_name and self._next >= (version or 1):
+        # No entry is older than its origin.
+        earliest = version or max(1, int((edit.origin or "1").partition("+")[0]))
+        while name not in self._by_name and self._next >= earliest:
             if turn and self._round is not None and self._round <= turn.round:
                 break
             if len(self.entries) > REACH:
@@ -81,10 +104,7 @@ class _Walk:
 
     def _read_one(self) -> None:
         link = self._timeline.link(self._next)
-        try:
-            entry = read_entry(self._timeline.line(link.version))
-        except msgspec.DecodeError as error:
-            raise DamagedLog(link.version, f"cannot be read ({error})") from error
+        entry = _read(self._timeline, link.version)
         self.entries.append(entry)
         self._next, self._by_name[entry.version], self._by_name[entry.origin] = link.parent, entry, entry
         if entry.kind == "command" and entry.command["type"] != "end_encounter":

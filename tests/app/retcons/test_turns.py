@@ -1,0 +1,151 @@
+"""Commands belong to turns, and the replay runs the clock anew."""
+
+from tests.support.api import sheet
+from tests.support.retcons import SURE_MISS, amend, drop, dropped, insert, story, strike, taken
+
+IMP = sheet("cass") | {"id": "imp"}
+
+
+def test_a_corrected_initiative_reorders_the_turns_and_each_step_keeps_its_place_in_the_round(begin):
+    table = begin()
+    strike(table, "vex", "brute", 3)
+    table.do("advance_tick", **{"from": {"round": 1, "combatant": "vex", "action": 1}})
+    strike(table, "brute", "vex", 2)
+    result = table.retcon(amend(2, rolls={"initiative.vex": [1], "initiative.brute": [9]}))
+
+    assert story(result) == [("2", "1.brute.1"), ("5", "declare_attack"), ("4", "1.vex.1"), ("3", "declare_attack")]
+    assert [entry["replaces"] for entry in result["entries"][1:]] == [2, 5, 4, 3]
+    assert result["entries"][3]["command"] == {"type": "advance_tick"}
+
+
+def test_a_fighter_who_is_no_longer_down_gets_a_turn_in_an_extra_step_and_passes_it(begin):
+    table = begin("vex", "cass", "brute")
+    table.do("set_condition", combatant="cass", condition="unconscious")
+    table.do("advance_tick")
+    strike(table, "brute", "vex", 2)
+    result = table.retcon(drop(3), insert("heal", after=5, target="vex", amount=1))
+
+    assert story(result) == [("4", "1.cass.1"), ("5+2", "1.brute.1"), ("5", "declare_attack"), ("5+1", "heal")]
+    assert "replaces" not in result["entries"][2]
+
+
+def cass_strikes_and_the_gm_heals(begin):
+    """In Cass's turn, 5 is her blow and 6 the healing. In Brute's, 8 is his blow."""
+    table = begin("vex", "cass", "brute")
+    strike(table, "vex", "brute", 5)
+    table.do("advance_tick")
+    strike(table, "cass", "vex", 1)
+    table.do("heal", target="brute", amount=2)
+    table.do("advance_tick")
+    strike(table, "brute", "vex", 2)
+    return table
+
+
+def test_a_turn_that_is_lost_skipped_or_ownerless_is_given_up_and_the_gms_healing_survives_it(begin):
+    for code, edit in [
+        ("not_your_turn", insert("set_condition", after=3, combatant="cass", condition="stunned")),
+        ("not_your_turn", insert("set_condition", after=3, combatant="cass", condition="unconscious")),
+        ("unknown_combatant", insert("remove_combatant", after=3, combatant="cass")),
+    ]:
+        result = cass_strikes_and_the_gm_heals(begin).retcon(edit)
+
+        assert story(result)[1:] == [("4", "1.brute.1"), ("6", "heal"), ("8", "declare_attack")]
+        assert (dropped(result), taken(result, "brute"), taken(result, "vex")) == ([(5, code)], 3, 2)
+
+
+def test_a_turn_is_given_up_when_its_owner_is_done_for_the_round_or_the_round_is_over(begin):
+    table = begin()
+    table.do("advance_tick")
+    table.do("advance_tick")
+    strike(table, "vex", "brute", 3)
+    table.do("add_effect", combatant="brute", label="hex")
+    table.do("advance_tick", rolls={"initiative.vex": [8], "initiative.brute": [3]})
+
+    done_early = table.retcon(
+        insert("update_combatant", after=1, combatant="vex", patch={"interval": 30}), preview=True
+    )
+    assert story(done_early)[2:] == [("3", "1.brute.1"), ("6", "add_effect"), ("7", "2.vex.1")]
+    late = table.retcon(insert("set_condition", after=3, combatant="vex", condition="stunned"))
+    assert story(late)[1:] == [("7", "2.vex.1"), ("6", "add_effect")]
+    assert dropped(done_early) == dropped(late) == [(5, "not_your_turn")]
+
+
+def test_a_given_up_blow_is_not_struck_in_another_turn_of_its_owner(begin):
+    table = begin("vex")
+    table.do("act", combatant="vex", cost="action", description="first")
+    table.do("advance_tick")
+    result = table.retcon(insert("set_condition", after=1, combatant="vex", condition="stunned"))
+
+    assert (dropped(result), result["state"]["clock"]["turn"]["spent"]) == ([(3, "not_your_turn")], [])
+
+
+def test_a_joiners_turn_waits_for_their_joining_and_their_initiative_is_that_commands_roll(begin):
+    table = begin()
+    table.do("advance_tick")
+    table.do("add_combatant", sheet=IMP | {"agility": 5}, rolls={"initiative.imp": [5]})
+    table.do("advance_tick")
+    strike(table, "imp", "vex", 2)
+    result = table.retcon(amend(2, note="checked"))
+
+    assert story(result)[1:] == [("3", "1.brute.1"), ("4", "add_combatant"), ("5", "1.imp.1"), ("6", "declare_attack")]
+    assert [event["key"] for event in result["entries"][3]["events"] if "key" in event] == ["4/initiative.imp"]
+    assert dropped(table.retcon({"op": "drop", "origin": "4"})) == [(12, "unknown_combatant")]
+
+
+def test_a_command_made_after_a_turns_owner_left_stays_with_that_turn(begin):
+    table = begin("vex", "cass", "brute")
+    table.do("remove_combatant", combatant="vex")
+    table.do("add_effect", combatant="brute", label="hex")
+    table.do("advance_tick")
+    result = table.retcon(amend(2, rolls={"initiative.vex": [1]}))
+
+    assert story(result) == [("2", "1.cass.1"), ("5", "1.vex.1"), ("3", "remove_combatant"), ("4", "add_effect")]
+
+
+def test_a_stop_of_the_clock_counts_as_a_turn_and_is_given_up_if_the_clock_runs_on(begin):
+    table = begin("vex")
+    table.do("set_condition", combatant="vex", condition="unconscious")
+    table.do("advance_tick")
+    table.do("add_effect", combatant="vex", label="hex")
+
+    assert story(table.retcon(amend(4, note="checked"), preview=True)) == [("4", "stop"), ("5", "add_effect")]
+    assert story(table.retcon(drop(3))) == [("4", "1.vex.2"), ("5", "add_effect")]
+
+
+def test_when_nobody_can_act_the_earliest_turn_is_given_up_and_its_healing_restarts_the_clock(begin):
+    table = begin("vex")
+    table.do("advance_tick")
+    table.do("set_dodge", combatant="vex")
+    table.do("heal", target="vex", amount=20)
+    table.do("advance_tick")
+    table.do("set_dodge", combatant="vex")
+    result = table.retcon(insert("set_track", after=2, combatant="vex", track="hp", taken=20))
+
+    assert story(result)[1:] == [("3", "stop"), ("5", "heal"), ("7+2", "1.vex.2"), ("6", "2.vex.1"), ("7", "set_dodge")]
+    assert dropped(result) == [(4, "not_your_turn")]
+
+
+def test_the_end_of_the_encounter_comes_last(begin):
+    table = begin()
+    strike(table, "vex", "brute", 3)
+    table.do("advance_tick")
+    table.do("end_encounter")
+    result = table.retcon(amend(2, rolls={"initiative.vex": [1], "initiative.brute": [9]}))
+
+    assert [told for _, told in story(result)] == ["1.brute.1", "1.vex.1", "declare_attack", "end_encounter"]
+    assert table.retcon({"op": "drop", "origin": "5"})["state"]["status"] == "active"
+
+
+def test_a_delayed_attack_goes_off_with_its_own_origin_and_its_held_faces(begin):
+    nova = {"nova": {"type": "energy", "damage": "1d6", "cost": "delayed"}}
+    table = begin(sheet("vex", attacks=nova), "brute")
+    strike(table, "vex", "brute", 5, weapon="nova")
+    table.do("advance_tick")
+    table.do("advance_tick")
+
+    assert taken(table.retcon(amend(4, note="checked"), preview=True), "brute") == 5
+    assert taken(table.retcon(amend(3, **SURE_MISS), preview=True), "brute") == 0
+    result = table.retcon(amend(3, rolls={"damage": [2]}))
+    assert taken(result, "brute") == 2
+    assert [event["key"] for event in result["entries"][-1]["events"] if "key" in event] == ["3/hit", "3/damage"]
+    assert table.audit()["findings"] == []

@@ -1,0 +1,75 @@
+"""Random retcons, undos and forks, for the fights of `random_fights`."""
+
+from tests.support.random_fights import IDS, random_command
+
+_CHOICES = ["roll_with", "take", "push", "stay_down", "parry", "dodge", "evade", "none"]
+
+
+def commands_in(entries):
+    return [entry for entry in entries if entry["kind"] == "command"]
+
+
+def meddle(table, rng):
+    """Try an undo, a redo, a retcon or a fork. Returns the table at which play goes on."""
+    state, timeline = table.state(), table.timeline()
+    kind = rng.choice(["undo", "undo to", "redo", "fork", "retcon", "retcon", "retcon"])
+    if kind == "fork":
+        return table.fork(at=rng.randint(max(1, state["version"] - 12), state["version"]))
+    if kind == "retcon":
+        response = table.post("/retcons", random_retcon(rng, timeline, state))
+    else:
+        response = table.post("/undo", {"to": rng.choice(timeline[-8:])["version"]} if kind == "undo to" else {})
+    if kind == "redo":
+        response = table.post("/redo")
+    assert response.status_code in (200, 409, 422), response.text
+    return table
+
+
+def random_retcon(rng, timeline, state):
+    """A request that is well formed, and that the rules take about half the time."""
+    edits = [_edit(rng, entry, timeline, state) for entry in rng.choices(timeline, k=rng.choice([1, 1, 2, 3]))]
+    return {"edits": edits, "answers": {id: rng.choice(_CHOICES) for id in state["combatants"] if rng.random() < 0.3}}
+
+
+def _edit(rng, entry, timeline, state):
+    by_origin = rng.random() < 0.3
+    op = rng.choice(["amend", "amend", "amend", "drop", "replace", "insert"])
+    if entry["kind"] != "command" or op == "insert":
+        places = [{"origin": entry["origin"]} if by_origin else {"after": entry["version"]}]
+        places += [{"turn": turn} for turn in map(_turn_begun, [rng.choice(timeline)]) if turn]
+        return {"op": "insert", **rng.choice(places), "command": _command(rng, entry, state)}
+    name = {"origin": entry["origin"]} if by_origin else {"version": entry["version"]}
+    if op == "amend" or entry["command"]["type"] == "advance_tick":
+        return {"op": "amend", **name, "patch": _patch(rng, entry)}
+    return {"op": op, **name, **({"command": _command(rng, entry, state)} if op == "replace" else {})}
+
+
+def _turn_begun(entry):
+    started = [event for event in entry["events"] if event["type"] == "turn_started"]
+    return {name: started[-1][name] for name in ("round", "combatant", "action")} if started else None
+
+
+def _command(rng, entry, state):
+    turn = _turn_begun(entry)
+    turn = turn and turn["combatant"] in state["combatants"] and {**turn, "spent": []}
+    while True:
+        command = random_command(rng, {**state, "awaiting": None, "clock": {"turn": turn}})
+        if command["type"] != "advance_tick":
+            return {"type": "end_encounter"} if rng.random() < 0.02 else command
+
+
+def _patch(rng, entry):
+    command = entry["command"]
+    patches = [
+        {"rolls": {event["name"]: [rng.randint(1, sides) for sides in event["sides"]]}}
+        for event in entry["events"]
+        if event["type"] == "dice_rolled"
+    ]
+    patches += [{"rolls": {name: None}} for name in command.get("rolls", ())]
+    if command["type"] == "declare_attack":
+        patches += [{"modifier": -20}, {"modifier": 20}, {"weapon": "sword"}, {"target": rng.choice(IDS)}]
+    if command["type"] == "respond":
+        patches += [{"choice": rng.choice(_CHOICES)}]
+    if "amount" in command:
+        patches += [{"amount": 0}, {"amount": 60}]
+    return rng.choice(patches or [{"note": "checked"}])
