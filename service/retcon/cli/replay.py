@@ -1,0 +1,53 @@
+from collections.abc import Iterator
+from typing import IO, Any
+
+import click
+
+from retcon.app.audit.files import examiner_of, locate
+from retcon.app.audit.retelling import retell
+from retcon.cli.terminal import failure, opened, say
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+@click.option("--at", metavar="VERSION", type=click.IntRange(min=1), help="Stop there, and show how things stood then.")
+def replay(file: IO[bytes], at: int | None) -> None:
+    """Print an export's fight blow by blow, and its state.
+
+    It needs no server, and shows what the GM sees. A damaged log is told as far as it holds, and exits 1.
+    FILE may be - for standard input.
+    """
+    with opened(file) as export:
+        examiner, count = examiner_of(export), export.header.count
+        told, state = retell(examiner, at or count)
+        fault = None if examiner.verdict.ok else locate(export, examiner.verdict.findings[0])
+    if at and at > count and not fault:
+        raise click.BadParameter(f"there is no version {at}. The log ends at {count}.", param_hint="--at")
+
+    width = len(str(len(told)))
+    for each in told:
+        say(f"{each.version:>{width}}  {f'[{each.fate}] ' if each.fate else ''}{each.text}", dim=bool(each.fate))
+    if state:
+        for line in ("", *_standing(state)):
+            say(line)
+    if fault:
+        raise failure(fault)
+
+
+def _standing(state: dict[str, Any]) -> Iterator[str]:
+    clock, combatants = state["clock"], state["combatants"]
+    names = {id: each["name"] for id, each in combatants.items()}
+    parts = [state["status"], f"round {clock['round']}, tick {clock['tick']}" if clock["round"] else "before round 1"]
+    if turn := clock["turn"]:
+        parts.append(f"{names.get(turn['combatant'])}'s turn")
+    if prompt := state["awaiting"]:
+        parts.append(f"waiting for {names.get(prompt['combatant'])} to choose {' or '.join(prompt['options'])}")
+    yield f"{state['name']} at version {state['version']}: {', '.join(parts)}."
+    width = max(map(len, names.values()), default=0)
+    for each in combatants.values():
+        tracks = [f"{name} {each[name]['taken']}/{each[name]['max']}" for name in each if _is_track(each[name])]
+        yield f"  {each['name']:<{width}}  taken: {', '.join(tracks)}  {', '.join(each['conditions'])}".rstrip()
+
+
+def _is_track(value: Any) -> bool:
+    return isinstance(value, dict) and value.keys() == {"max", "taken"}
