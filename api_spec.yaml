@@ -858,6 +858,158 @@ paths:
           $ref: '#/components/responses/InternalServerError'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
+  /v1/encounters/{id}/webhooks:
+    post:
+      operationId: create_webhook
+      tags:
+      - Push
+      summary: Have each new entry and dispute posted to a URL
+      description: 'Deliveries come in order and at least once, signed as Standard Webhooks. Private, loopback and link-local
+        addresses are refused, unless the operator allows them.
+
+
+        Who may: The GM''s token or the integration key.'
+      security:
+      - bearer: []
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The encounter's id.
+        schema:
+          type: string
+      - $ref: '#/components/parameters/Idempotency-Key'
+      - $ref: '#/components/parameters/If-Match'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewWebhook'
+            examples:
+              for a public channel:
+                value:
+                  url: https://bot.example/retcon
+                  role: spectator
+      responses:
+        '201':
+          description: Created
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssuedWebhook'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '412':
+          $ref: '#/components/responses/PreconditionFailed'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+    get:
+      operationId: list_webhooks
+      tags:
+      - Push
+      summary: List an encounter's webhooks, with how far each has come and why it fails
+      description: 'Who may: The GM''s token or ticket, or the integration key.'
+      security:
+      - bearer: []
+      - ticket: []
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The encounter's id.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Webhooks'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/encounters/{id}/webhooks/{webhook}:
+    delete:
+      operationId: delete_webhook
+      tags:
+      - Push
+      summary: Delete a webhook. An attempt that is under way may still arrive
+      description: 'Who may: The GM''s token or the integration key.'
+      security:
+      - bearer: []
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The encounter's id.
+        schema:
+          type: string
+      - name: webhook
+        in: path
+        required: true
+        description: The webhook's id.
+        schema:
+          type: string
+      - $ref: '#/components/parameters/If-Match'
+      responses:
+        '204':
+          description: No Content
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '412':
+          $ref: '#/components/responses/PreconditionFailed'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/encounters/{id}/undo:
     post:
       operationId: undo
@@ -5460,6 +5612,33 @@ components:
       - label
       - token
       - ticket
+    IssuedWebhook:
+      title: IssuedWebhook
+      description: '`secret` is shown this once.'
+      type: object
+      properties:
+        id:
+          type: string
+        url:
+          type: string
+        role:
+          type: string
+          enum:
+          - gm
+          - player
+          - spectator
+        combatants:
+          type: array
+          items:
+            type: string
+        secret:
+          type: string
+      required:
+      - id
+      - url
+      - role
+      - combatants
+      - secret
     Job:
       title: Job
       description: Work that runs on a worker. Once it has finished, it has a `result` or an `error`.
@@ -5503,6 +5682,67 @@ components:
       - combatants
       - label
       - created_at
+    ListedWebhook:
+      title: ListedWebhook
+      type: object
+      properties:
+        id:
+          type: string
+        url:
+          type: string
+        role:
+          type: string
+          enum:
+          - gm
+          - player
+          - spectator
+        combatants:
+          type: array
+          items:
+            type: string
+        created_at:
+          type: string
+        status:
+          type: string
+          enum:
+          - active
+          - disabled
+          - failing
+        cursor:
+          description: The last version that the receiver has taken.
+          type: integer
+        pending:
+          description: How many entries wait.
+          type: integer
+        failures:
+          description: Failed attempts since the last delivery.
+          type: integer
+        last_error:
+          type:
+          - string
+          - 'null'
+          description: Why the last attempt failed, if it did.
+        last_delivery_at:
+          type:
+          - string
+          - 'null'
+        next_attempt_at:
+          type:
+          - string
+          - 'null'
+      required:
+      - id
+      - url
+      - role
+      - combatants
+      - created_at
+      - status
+      - cursor
+      - pending
+      - failures
+      - last_error
+      - last_delivery_at
+      - next_attempt_at
     Makeshift:
       title: Makeshift
       description: An object that is swung or thrown.
@@ -5788,6 +6028,43 @@ components:
           default: null
       required:
       - role
+      additionalProperties: false
+    NewWebhook:
+      title: NewWebhook
+      type: object
+      properties:
+        url:
+          description: 'Where deliveries are posted: http or https.'
+          type: string
+          maxLength: 2000
+          minLength: 1
+        role:
+          type: string
+          description: Whose view is delivered.
+          enum:
+          - gm
+          - player
+          - spectator
+          default: gm
+        combatants:
+          description: A player's own.
+          type: array
+          items:
+            description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
+            type: string
+            pattern: ^[A-Za-z0-9_-]{1,64}$
+          maxItems: 200
+          default: []
+        after:
+          description: Start after this version. By default, the newest.
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 9007199254740991
+          default: null
+      required:
+      - url
       additionalProperties: false
     Odds:
       title: Odds
@@ -7147,7 +7424,7 @@ components:
           - set_dodge
           - break_free
           - apply_damage
-          - create
+          - create_encounter
           - undo
           - redo
           - retcon
@@ -8433,6 +8710,16 @@ components:
             $ref: '#/components/schemas/Weapon'
       required:
       - weapons
+    Webhooks:
+      title: Webhooks
+      type: object
+      properties:
+        webhooks:
+          type: array
+          items:
+            $ref: '#/components/schemas/ListedWebhook'
+      required:
+      - webhooks
     Withheld:
       title: Withheld
       description: A command that would be refused, with the problem's `code` and `detail`.

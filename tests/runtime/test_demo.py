@@ -20,6 +20,8 @@ def test_the_demo_plays_once_tells_the_truth_and_prints_a_curl_line_that_works(t
 
         with served.client() as client:
             entries = client.get(f"/v1/encounters/{state['id']}/log").json()["entries"]
+            (dispute,) = client.get(f"/v1/encounters/{state['id']}/disputes").json()["disputes"]
+        assert (dispute["by"]["role"], dispute["status"]) == ("player", "corrected")
         assert {"undo", "retcon"} <= {entry["kind"] for entry in entries}
         assert [entry["text"] for entry in entries if entry["text"] not in served.output()] == []
         assert {event["source"] for entry in entries for event in entry["events"] if "source" in event} == {"table"}

@@ -36,11 +36,14 @@ class Revised(NamedTuple):
     remade: dict[int, str]  # The origin of each entry within a retcon. Any other entry's is its own version.
     by_origin: dict[str, tuple[int, ...]]  # The same, the other way round.
 
+    def up_to(self, head: Head) -> "Revised":
+        return self._replace(head=head, markers={at: each for at, each in self.markers.items() if at <= head.version})
+
     def versions_of(self, origin: str) -> tuple[int, ...]:
         """Every entry with that origin, in force or not."""
         first = int(origin) if origin.isdigit() and not origin.startswith("0") else 0
-        own = (first,) if 0 < first <= self.head.version and first not in self.remade else ()
-        return own + self.by_origin.get(origin, ())
+        own = (first,) if first and first not in self.remade else ()
+        return tuple(each for each in own + self.by_origin.get(origin, ()) if each <= self.head.version)
 
 
 class Revisions:
@@ -53,8 +56,10 @@ class Revisions:
         known = self._known.get(head.id)
         if known and known.head == head.head:
             return known
-        if known is None or not self._leads_to(known.head, head):
+        if known is None or not self._still_holds(head.id, known.head):
             known = Revised(EMPTY, {}, {}, {})
+        if known.head.version > head.version:
+            return known.up_to(head.head)  # Another request has got further meanwhile.
         markers, remade, by_origin = dict(known.markers), dict(known.remade), dict(known.by_origin)
         first = known.head.version + 1
         for version, line in enumerate(self._store.lines(head.id, first, head.version), first):
@@ -68,8 +73,9 @@ class Revisions:
                 remade[version], by_origin[entry.origin] = entry.origin, (*by_origin.get(entry.origin, ()), version)
         return self._known.put(head.id, Revised(head.head, markers, remade, by_origin))
 
-    def _leads_to(self, earlier: Head, head: Projection) -> bool:
-        """After a failover, a version can have been used twice."""
-        if earlier.version > head.version:
+    def _still_holds(self, encounter: str, known: Head) -> bool:
+        """A failover can lose the newest entries, and their versions are then used again."""
+        try:
+            return hash_in(self._store.read(encounter, known.version, known.version)[0]) == known.hash
+        except DamagedLog:
             return False
-        return hash_in(self._store.read(head.id, earlier.version, earlier.version)[0]) == earlier.hash

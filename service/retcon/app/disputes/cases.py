@@ -6,12 +6,28 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from retcon.rules.seat import Seat
+
 from ..access import Credential
 from ..moments import Moment
 from ..projection import Projection
 from ..revisions import Revised
 from ..views import View
 from .shapes import Closure, Disputant, Dispute, Flag, Status
+
+
+def as_raised(flag: Flag) -> Dispute:
+    return Dispute(
+        id=flag.id,
+        origin=flag.origin,
+        flagged_version=flag.version,
+        version=flag.version,
+        text=flag.text,
+        at=flag.at,
+        by=Disputant(flag.by.role, flag.by.label),
+        status="open",
+        closed=None,
+    )
 
 
 class Cases:
@@ -28,7 +44,8 @@ class Cases:
     ) -> None:
         self._view, self._revised, self._in_force = View(viewer, head), revised, in_force
         self._sees_all = viewer is None or viewer.sees_all
-        self._stored, self._moment = cache(stored), cache(moment)
+        self._own = set(viewer.combatants if viewer else ())
+        self._stored, self._moment, self.sees = cache(stored), cache(moment), cache(self._sees)
         # The log is the truth, and the first of its entries to name a dispute closes it.
         self._closers = {name: version for version, names in reversed(revised.markers.items()) for name in names}
 
@@ -38,24 +55,15 @@ class Cases:
         version = next((each for each in versions if any(each in run for run in self._in_force)), None)
         return version if version and self.sees(version) else None
 
-    def sees(self, version: int) -> bool:
+    def _sees(self, version: int) -> bool:
         return self._sees_all or "kind" in self._view.entry(self._moment(version))
 
     def status(self, flag: Flag) -> Status:
         return "corrected" if flag.id in self._closers else "upheld" if flag.upheld else "open"
 
     def shown(self, flag: Flag) -> Dispute:
-        dispute = Dispute(
-            id=flag.id,
-            origin=flag.origin,
-            flagged_version=flag.version,
-            version=self.standing_for(flag.origin),
-            text=flag.text,
-            at=flag.at,
-            by=Disputant(flag.by.role, flag.by.label),
-            status=self.status(flag),
-            closed=self._closure(flag),
-        )
+        version = self.standing_for(flag.origin)
+        dispute = replace(as_raised(flag), version=version, status=self.status(flag), closed=self._closure(flag))
         if self._sees_all:
             return dispute
         if closed := dispute.closed:
@@ -63,9 +71,15 @@ class Cases:
         return dispute if self._may_read(flag) else replace(dispute, text=None, by=Disputant(flag.by.role, None))
 
     def _may_read(self, flag: Flag) -> bool:
-        """Words are apt to name whom their writer knows of: the GM knows all, and a player their own combatants."""
-        lens = self._view.lens(self._moment(flag.version).state)
-        return lens is None or (flag.by.role == "player" and all(map(lens.shows, flag.combatants)))
+        """Words are apt to name anyone whom their writer knew of, so they go only to those who may know as much."""
+        if flag.by.role != "player":
+            return False
+        if flag.combatants and self._own.issuperset(flag.combatants):
+            return True
+        then = self._moment(flag.version).state
+        writer, lens = Seat(frozenset(flag.combatants)), self._view.lens(then)
+        known = (name for name in then.fight.combatants if writer.knows_of(then.fight, name))
+        return lens is None or all(map(lens.shows, (*flag.combatants, *known)))
 
     def _closure(self, flag: Flag) -> Closure | None:
         if version := self._closers.get(flag.id):

@@ -7,10 +7,12 @@ from typing import Any
 import msgspec
 
 from retcon.rules.refusal import Refusal, invalid, quote
+from retcon_events.chain import hash_in
 from retcon_events.store import LogStore
 from retcon_events.subscriptions import Subscriptions
 
 from ..access import Credential, no_such
+from ..cache import Cache
 from ..history import History
 from ..intent import Intent
 from ..keys import timestamp
@@ -18,7 +20,7 @@ from ..moments import Moment
 from ..once import Once
 from ..projection import Projection
 from ..revisions import Revisions
-from .cases import Cases
+from .cases import Cases, as_raised
 from .docket import Docket
 from .shapes import Dispute, Flag, NewDispute, Signature, Uphold, Upholding
 
@@ -40,6 +42,8 @@ class Disputes:
     ) -> None:
         self._docket, self._store, self._history, self._revisions = docket, store, history, revisions
         self._once, self._subscriptions = once, subscriptions
+        # Streams list disputes again and again, and what a player sees of one goes by the state at its entry.
+        self._moments: Cache[tuple[str, str], Moment] = Cache(20_000, lambda each: 5 + len(each.state.fight.combatants))
 
     def seen_by(self, viewer: Credential | None, head: Projection) -> list[Dispute]:
         """Oldest first. One on an entry that is hidden from the viewer is not there."""
@@ -70,7 +74,8 @@ class Disputes:
             self._docket.add(head.id, flag)
             self.announce(head.id)
 
-        return cases.shown(self._find(head, _id(self._once.do(head, intent, store))))
+        # A repeat gets the first answer, whatever has become of the dispute since.
+        return as_raised(self._find(head, _id(self._once.do(head, intent, store))))
 
     def uphold(self, head: Projection, intent: Intent, dispute: str, request: Uphold) -> Dispute:
         cases = self._cases(None, head)
@@ -118,7 +123,11 @@ class Disputes:
             return msgspec.json.decode(self._store.read(head.id, version, version)[0], type=dict)
 
         def moment(version: int) -> Moment:
-            return next(self._history.moments(head, version, version))
+            line = self._store.read(head.id, version, version)[0]
+            name = head.id, hash_in(line)
+            return self._moments.get(name) or self._moments.put(
+                name, next(self._history.moments_of(head, version, [line]))
+            )
 
         return Cases(viewer, head, self._revisions.of(head), self._history.in_force(head), stored, moment)
 

@@ -70,14 +70,14 @@ def _the_baron_strikes_back(table: Table) -> int:
 
 
 def _the_past_is_amended(table: Table, barons_blow: int) -> None:
-    table.narrate(
-        f'"Wait. Vex was behind the vault door!" The GM amends entry {barons_blow}. The dice stay as they fell.'
-    )
+    dispute = table.dispute("vex", "Vex's player", barons_blow, "Wait. Vex was behind the vault door!")
+    table.narrate("So she was. The GM amends that entry, which closes the dispute. The dice stay as they fell.")
     result = table.job(
         "retcons",
         reason="Vex was behind the vault door",
         edits=[{"op": "amend", "version": barons_blow, "patch": {"modifier": -4}}],
         answers={"baron": "take"},
+        disputes=[dispute],
     )
     table.narrate("The cheese never landed, so Vex was never wounded, so her 11 was a hit after all.")
     for combatant in result["state"]["combatants"].values():

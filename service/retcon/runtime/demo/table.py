@@ -38,6 +38,14 @@ class Table:
         answer = self._read_out(self.request("POST", f"{self.encounter}/commands", {"type": type, **fields}))
         return int(answer["entries"][0]["version"])
 
+    def dispute(self, combatant: str, label: str, origin: int, text: str) -> str:
+        """Flag a ruling as that combatant's player, and return the dispute's id."""
+        seat = {"role": "player", "combatants": [combatant], "label": label}
+        token = self.request("POST", f"{self.encounter}/tokens", seat)["token"]
+        raised = self.request("POST", f"{self.encounter}/disputes", {"origin": str(origin), "text": text}, token)
+        self.narrate(f'{raised["by"]["label"]} disputes entry {raised["version"]}: "{raised["text"]}"')
+        return str(raised["id"])
+
     def job(self, route: str, **body: Any) -> Json:
         """Run a job to its end, and return its result."""
         job = self.request("POST", f"{self.encounter}/{route}", body)
@@ -50,10 +58,10 @@ class Table:
             job = self.request("GET", f"/v1/jobs/{job['id']}")
         raise DemoFailed(f"the job for {route} is {job['status']}: {job.get('error')}")
 
-    def request(self, method: str, path: str, body: Json | None = None) -> Json:
+    def request(self, method: str, path: str, body: Json | None = None, token: str = "") -> Json:
         for _ in range(_TRIES):
             try:
-                answer = call(self.address, method, path, body, key=self.key)
+                answer = call(self.address, method, path, body, key=token or self.key)
             except OSError as error:
                 raise DemoFailed(str(error)) from error
             if answer.status != 429:
