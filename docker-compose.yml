@@ -15,6 +15,9 @@ x-retcon: &retcon
     RETCON_CORS_ORIGINS:
     RETCON_LOG_LEVEL:
     RETCON_RATE_LIMIT:
+    RETCON_STREAM_LIMIT:
+    RETCON_WEBHOOK_REDIRECTS:
+    RETCON_WEBHOOK_TARGETS:
 
 x-checks: &checks
   interval: 10s

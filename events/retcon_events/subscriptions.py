@@ -6,6 +6,7 @@ a word, so read after a wait that timed out too.
 
 import os
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 
 from msgspec import Struct
@@ -43,10 +44,10 @@ class News(Struct, frozen=True):
 class Listener:
     """One reader's place on one log. Close it, or use it in a `with`."""
 
-    __slots__ = ("_bell", "_channel", "_hub", "_news")
+    __slots__ = ("_bell", "_channel", "_hub", "_news", "_on_news")
 
-    def __init__(self, hub: "_Hub", name: bytes) -> None:
-        self._hub, self._channel = hub, name
+    def __init__(self, hub: "_Hub", name: bytes, on_news: Callable[[], None] | None) -> None:
+        self._hub, self._channel, self._on_news = hub, name, on_news
         self._news: News | None = None
         # Held while there is no news. Unlike an Event, a bare lock is safe to release from a signal handler.
         self._bell = threading.Lock()
@@ -73,6 +74,8 @@ class Listener:
         if self._news is None:
             self._news = news
             self._ring()
+            if self._on_news:
+                self._on_news()
         else:
             self._news = self._news.then(news)
 
@@ -89,9 +92,12 @@ class Subscriptions:
         self._hub = _Hub()
         self._started_in = 0
 
-    def listen(self, log_id: str) -> Listener:
-        """Start listening. This neither waits for the store nor fails in an outage."""
-        listener = self._hub.join(channel(log_id).encode())
+    def listen(self, log_id: str, on_news: Callable[[], None] | None = None) -> Listener:
+        """Start listening. This neither waits for the store nor fails in an outage.
+
+        For one thread that listens to many logs, `on_news` is called when `wait` has news. It must never block.
+        """
+        listener = self._hub.join(channel(log_id).encode(), on_news)
         with self._hub.lock:
             running, self._started_in = self._started_in == os.getpid(), os.getpid()
         if not running:
@@ -123,8 +129,8 @@ class _Hub:
         self.listeners: dict[bytes, set[Listener]] = {}
         self._changes: dict[bytes, bool] = {}
 
-    def join(self, name: bytes) -> Listener:
-        listener = Listener(self, name)
+    def join(self, name: bytes, on_news: Callable[[], None] | None) -> Listener:
+        listener = Listener(self, name, on_news)
         with self.lock:
             if name not in self.listeners:
                 self.listeners[name], self._changes[name] = set(), True

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from ipaddress import ip_network
 
 
 class SettingsError(ValueError):
@@ -19,6 +20,8 @@ class Settings:
     wait_replicas: int = 0
     cors_origins: tuple[str, ...] = ("*",)
     stream_limit: int = 1000
+    webhook_targets: tuple[str, ...] = ("public",)
+    webhook_redirects: bool = False
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str]) -> "Settings":
@@ -34,7 +37,18 @@ class Settings:
             wait_replicas=_count(given, "RETCON_WAIT_REPLICAS", cls.wait_replicas),
             cors_origins=tuple(origin.rstrip("/") for origin in origins),
             stream_limit=_count(given, "RETCON_STREAM_LIMIT", cls.stream_limit),
+            webhook_targets=_targets(given.get("RETCON_WEBHOOK_TARGETS", "public")),
+            webhook_redirects=bool(_count(given, "RETCON_WEBHOOK_REDIRECTS", 0)),
         )
+
+
+def _targets(text: str) -> tuple[str, ...]:
+    words = [] if text.lower() == "none" else text.lower().replace(",", " ").split()
+    try:
+        return tuple(word if word in ("public", "private") else str(ip_network(word)) for word in words)
+    except ValueError as error:
+        takes = "`none`, or any of `public`, `private` and networks such as 10.1.0.0/16"
+        raise SettingsError(f"RETCON_WEBHOOK_TARGETS takes {takes}: {error}.") from None
 
 
 def _count(given: Mapping[str, str], name: str, default: int) -> int:

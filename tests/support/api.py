@@ -61,11 +61,16 @@ class InlineQueue:
         return []
 
 
+def on_loopback(host):
+    """Stands in for DNS, so that no webhook's name is ever looked up, and none leads off this machine."""
+    return ["127.0.0.1"]
+
+
 @contextlib.contextmanager
-def in_process(store_url, *, empty=True, **settings):
+def in_process(store_url, *, empty=True, resolve=on_loopback, **settings):
     """With `empty=False`, it is another process on the same store: it shares no cache."""
     settings, queue = Settings(**{"redis_url": store_url, "api_key": KEY, **settings}), InlineQueue()
-    service = build(settings, queue=queue)
+    service = build(settings, queue=queue, resolve=resolve)
     queue.run = service.runner.run
     if empty:
         service.redis.flushall()
@@ -75,7 +80,7 @@ def in_process(store_url, *, empty=True, **settings):
             yield Api(client, service)
     finally:
         service.subscriptions.close()
-        service.redis.connection_pool.disconnect()
+        service.redis.close()
 
 
 class Api:

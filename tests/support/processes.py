@@ -168,7 +168,8 @@ class Served(Background):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         command = [*retcon, "serve", "--port", self.port, "--data", self.data, *arguments]
-        defaults = {"RETCON_API_KEY": self.KEY, "RETCON_RATE_LIMIT": "0"}
+        # No webhook may lead off this machine. A test that needs one allows 127.0.0.1.
+        defaults = {"RETCON_API_KEY": self.KEY, "RETCON_RATE_LIMIT": "0", "RETCON_WEBHOOK_TARGETS": "none"}
         super().__init__(command, Path(tmp_dir) / "serve.log", defaults | (env or {}), cwd=tmp_dir)
 
     @property

@@ -68,7 +68,7 @@ class Tokens:
 
     def issue(self, head: Projection, intent: Intent, request: NewToken) -> IssuedToken:
         def store(entropy: bytes) -> None:
-            _check(head, request)
+            check_combatants(head, request.role, request.combatants)
             fields = msgspec.structs.asdict(_derive(head.id, request, entropy))
             digests: dict[str, Any] = {f"{name}_digest": digest_of(fields.pop(name)) for name in ("token", "ticket")}
             record = _Stored(**fields, **digests, created_at=timestamp(), owner=head.facts.owner)
@@ -116,10 +116,10 @@ class Tokens:
         )
 
 
-def _check(head: Projection, request: NewToken) -> None:
-    if request.combatants and request.role != "player":
-        raise invalid("combatants", "Only a player token has combatants.")
-    for index, name in enumerate(request.combatants):
+def check_combatants(head: Projection, role: TokenRole, combatants: tuple[str, ...]) -> None:
+    if combatants and role != "player":
+        raise invalid("combatants", "Only a player has combatants.")
+    for index, name in enumerate(combatants):
         if name not in head.fight.combatants:
             fault = f"{quote(name)} is not in this fight.{nearest(name, head.fight.combatants)}"
             raise invalid(f"combatants.{index}", fault, "unknown_combatant")

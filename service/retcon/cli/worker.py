@@ -2,20 +2,19 @@ from contextlib import suppress
 
 import click
 
-from retcon.app.jobs.queue import LANES
 from retcon.cli import options
 from retcon.runtime.logs import configure_logging
 from retcon.runtime.reach import explaining_store_errors
 from retcon.runtime.store_urls import check_store_urls
 from retcon.runtime.supervisor import Stopped, Supervisor
-from retcon.runtime.workers import work_in_lane, worker_parts
+from retcon.runtime.workers import LANES, work_in_lane, worker_parts
 
 
 @click.command()
 @click.option("--lane", type=click.Choice(LANES), help="Work in this lane alone, in this very process.")
 @options.log_level
 def worker(lane: str | None, log_level: str) -> None:
-    """Run the job workers alone, on the store at REDIS_URL.
+    """Run the workers for jobs and webhooks alone, on the store at REDIS_URL.
 
     There is one process for each lane, and one that dies is started again.
     """

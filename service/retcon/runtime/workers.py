@@ -1,11 +1,15 @@
-"""The job workers: one process for each lane, so that a long audit never makes an undo wait."""
+"""The workers: one process for each lane, so that neither a long audit nor a webhook ever makes an undo wait."""
 
+import signal
 from collections.abc import Mapping
 
-from retcon.app.jobs.queue import LANES, work
+from retcon.app.jobs.queue import LANES as JOB_LANES
+from retcon.app.jobs.queue import work
 from retcon.runtime.parts import Part, retcon_command
 from retcon.settings import Settings
 from retcon.wiring import build
+
+LANES = (*JOB_LANES, "webhooks")
 
 
 def worker_parts(environment: Mapping[str, str]) -> list[Part]:
@@ -14,4 +18,9 @@ def worker_parts(environment: Mapping[str, str]) -> list[Part]:
 
 def work_in_lane(settings: Settings, lane: str) -> None:
     service = build(settings)
-    work(service.queue, service.runner.run, lane)
+    if lane in JOB_LANES:
+        work(service.queue, service.runner.run, lane)
+        return
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: service.courier.stop())
+    service.courier.run()

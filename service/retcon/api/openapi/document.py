@@ -14,11 +14,13 @@ from .. import schemas
 from ..route import Content, Route
 from ..routes import ROUTES
 from ..routes.webhooks import DELIVERIES
+from ..routes.webhooks import DELIVERIES
 from . import refusals
 from .components import components
 from .headers import HEADERS, answer_headers
 from .json_schema import Schema
 from .parameters import PARAMETERS, parameters
+from .webhooks import delivery
 from .webhooks import webhooks
 
 SchemaOf = Callable[[Any], Schema]

@@ -4,6 +4,19 @@ from . import credentials, disputes, encounters, health, jobs, log, options, rep
 
 ROUTES = [
     route
-    for module in (encounters, options, log, report, stream, jobs, disputes, credentials, rosters, rulesets, health)
+    for module in (
+        encounters,
+        options,
+        log,
+        report,
+        stream,
+        webhooks,
+        jobs,
+        disputes,
+        credentials,
+        rosters,
+        rulesets,
+        health,
+    )
     for route in module.routes
 ]

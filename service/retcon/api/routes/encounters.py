@@ -73,6 +73,7 @@ def delete_encounter(call: Call) -> Response:
     call.intent().require_current(head)
     call.service.encounters.delete(head)
     call.service.jobs.erase(head.id)
+    call.service.webhooks.tidy(head.id)
     return no_content()
 
 

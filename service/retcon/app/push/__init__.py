@@ -1,1 +1,1 @@
-"""Telling others what happens in an encounter, as it happens: event streams and webhooks."""
+"""Telling others what happens in an encounter, as it happens, over event streams."""

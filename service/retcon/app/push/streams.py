@@ -2,6 +2,7 @@
 
 import threading
 from collections import Counter
+from functools import partial
 
 from retcon.rules.refusal import Refusal
 from retcon_events.subscriptions import Subscriptions
@@ -15,7 +16,7 @@ from .stream import Pass, Stream
 
 
 class Streams:
-    """`limit` is for each credential in this process. A token and its ticket count as one."""
+    """`limit` is for each credential in this process. With 0 there is none."""
 
     def __init__(self, feeds: Feeds, subscriptions: Subscriptions, tokens: Tokens, keys: Keys, limit: int) -> None:
         self._feeds, self._subscriptions, self._tokens, self._keys = feeds, subscriptions, tokens, keys
@@ -25,15 +26,17 @@ class Streams:
 
     def open(self, head: Projection, credential: Credential, after: int, with_state: bool) -> Stream:
         with self._lock:
-            if self._open[credential.id] >= self._limit:
+            if self._limit and self._open[credential.account] >= self._limit:
                 detail = f"This credential has {self._limit} streams open. Close one, or give each viewer a token."
                 raise Refusal("rate_limited", detail)
-            self._open[credential.id] += 1
+            self._open[credential.account] += 1
         pass_ = Pass(
             credential, lambda: self._tokens.holds(credential), lambda: not self._keys.is_revoked(credential.owner)
         )
         listener = self._subscriptions.listen(head.id)
-        stream = Stream(self._feeds.of(head), listener, pass_, after, with_state, lambda: self._release(credential.id))
+        stream = Stream(
+            self._feeds.of(head), listener, pass_, after, with_state, partial(self._release, credential.account)
+        )
         try:
             stream.start(head)
         except BaseException:

@@ -1,0 +1,74 @@
+"""Webhooks."""
+
+from typing import Annotated, Literal
+
+from flask import Response
+from msgspec import Meta, Struct
+
+from retcon.app.disputes.shapes import Dispute
+from retcon.app.webhooks.shapes import IssuedWebhook, ListedWebhook, NewWebhook
+from retcon.rules.shapes import parse
+
+from .. import schemas
+from ..answers import answer, no_content
+from ..call import Call
+from ..route import Routes
+
+routes = Routes("Push")
+
+_PATH = "/v1/encounters/{id}/webhooks"
+
+
+class _Delivery(Struct, kw_only=True):
+    timestamp: Annotated[str, Meta(description="When it happened. For a hidden entry, when it was sent.")]
+    encounter: str
+
+
+class EntryDelivery(_Delivery, kw_only=True):
+    """An entry was written."""
+
+    type: Literal["entry"]
+    data: schemas.Entry
+
+
+class DisputeDelivery(_Delivery, kw_only=True):
+    """A dispute was raised or closed."""
+
+    type: Literal["dispute"]
+    data: Dispute
+
+
+DELIVERIES = {"entry": EntryDelivery, "dispute": DisputeDelivery}
+
+
+@routes.add(
+    "POST",
+    _PATH,
+    need="run",
+    body=NewWebhook,
+    examples={"for a public channel": {"url": "https://bot.example/retcon", "role": "spectator"}},
+    answers={201: IssuedWebhook},
+)
+def create_webhook(call: Call) -> Response:
+    """Have each new entry and dispute posted to a URL.
+
+    Deliveries come in order and at least once, signed as Standard Webhooks. Private, loopback and link-local
+    addresses are refused, unless the operator allows them.
+    """
+    head = call.head()
+    return answer(call.service.webhooks.create(head, call.intent(), parse(call.body, NewWebhook)), 201)
+
+
+@routes.add("GET", _PATH, need="inspect", answers={200: schemas.listing("Webhooks", "webhooks", ListedWebhook)})
+def list_webhooks(call: Call) -> Response:
+    """List an encounter's webhooks, with how far each has come and why it fails."""
+    return answer({"webhooks": call.service.webhooks.list(call.unread_head())})
+
+
+@routes.add("DELETE", _PATH + "/{webhook}", need="run", answers={204: None})
+def delete_webhook(call: Call, webhook: str) -> Response:
+    """Delete a webhook. An attempt that is under way may still arrive."""
+    head = call.unread_head()
+    call.intent().require_current(head)
+    call.service.webhooks.delete(head.id, webhook)
+    return no_content()

@@ -1,0 +1,59 @@
+"""Streams through the real server."""
+
+import socket
+
+import pytest
+
+from tests.support.api import Api, Table
+from tests.support.processes import Served, wait_until
+from tests.support.streams import following
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    with Served(tmp_path_factory.mktemp("streams"), {"RETCON_LOG_LEVEL": "debug"}) as served:
+        yield served
+
+
+def test_a_listener_that_stops_reading_is_dropped_and_holds_nobody_up(served):
+    with served.client() as client, socket.socket() as stalled:
+        table = Api(client).create("vex")
+        ticket = table.token("gm")["ticket"]
+        stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+        stalled.connect(("127.0.0.1", served.port))
+        stalled.sendall(f"GET {table.path}/stream?after=0&ticket={ticket} HTTP/1.1\r\nHost: retcon\r\n\r\n".encode())
+        with following(table) as events:
+            for version in range(2, 62):
+                table.do("heal", target="vex", amount=1, note="n" * 2000, metadata={"padding": "p" * 4000})
+                assert events.take(1)[0].id == version
+        served.wait_for("had stopped reading was dropped")
+        received = b"".join(iter(lambda: stalled.recv(65536), b""))
+    assert b"id: 2\n" in received
+    assert b"id: 61\n" not in received
+    assert "Traceback" not in served.output()
+
+
+def test_a_ticket_never_reaches_a_log_line(served):
+    with served.client() as client:
+        table = Api(client).create("vex")
+        issued = table.token("spectator")
+        del client.headers["Authorization"]
+        with following(Table(client, table.id), ticket=issued["ticket"], after=0) as events:
+            events.take(1)
+        for path in (table.path, f"{table.path}/export", "/nowhere", f"/review/{table.id}"):
+            for secret in (issued["ticket"], issued["token"]):
+                client.get(path, params={"ticket": secret})
+    with socket.create_connection(("127.0.0.1", served.port)) as broken:
+        broken.sendall(f"GET {table.path}?ticket={issued['ticket']}\r\n\r\n".encode())
+        broken.recv(1024)
+    wait_until(lambda: "[redacted]" in served.output(), "gunicorn has quoted the broken request")
+    assert not [secret for secret in (issued["ticket"], issued["token"]) if secret[-40:] in served.output()]
+
+
+def test_a_shutdown_ends_streams_and_does_not_wait_for_them(tmp_path):
+    with Served(tmp_path) as served, served.client() as client:
+        with following(Api(client).create("vex"), after=0) as events:
+            events.take(1)
+            assert served.stop() == 0
+            assert events.rest() == []
+        assert "graceful timeout" not in served.output()
