@@ -519,6 +519,7 @@ paths:
       - name: distance
         in: query
         required: false
+        description: In `unit`. It is rounded to the nearest foot.
         schema:
           type: number
           minimum: 0
@@ -526,6 +527,7 @@ paths:
       - name: unit
         in: query
         required: false
+        description: 'Of `distance`: feet or metres.'
         schema:
           type: string
           enum:
@@ -535,6 +537,7 @@ paths:
       - name: modifier
         in: query
         required: false
+        description: Added to the chance to hit, for cover and the like.
         schema:
           type: integer
           minimum: -100000
@@ -543,6 +546,7 @@ paths:
       - name: unseen
         in: query
         required: false
+        description: The target cannot see it coming.
         schema:
           type: boolean
           default: false
@@ -2364,29 +2368,26 @@ paths:
 webhooks:
   entry:
     post:
-      operationId: deliver_entry
-      tags:
-      - Push
+      operationId: receive_entry
       summary: An entry was written
-      description: Signed as Standard Webhooks, with the webhook's `secret`. `data` is in its `role`'s view.
       security: []
       parameters:
       - name: webhook-id
         in: header
         required: true
-        description: The same in every attempt at one message, so that a repeat can be passed over.
+        description: The same in every attempt at one delivery. Use it to know a repeat.
         schema:
           type: string
       - name: webhook-timestamp
         in: header
         required: true
-        description: The time of this attempt, in seconds since 1970.
+        description: When this attempt was made, in seconds since 1970.
         schema:
           type: string
       - name: webhook-signature
         in: header
         required: true
-        description: '`v1,` and the HMAC-SHA256, in base64, of `{webhook-id}.{webhook-timestamp}.{body}`.'
+        description: '`v1,` and the HMAC-SHA256 of `{id}.{timestamp}.{body}`, as Standard Webhooks defines it.'
         schema:
           type: string
       requestBody:
@@ -2395,38 +2396,68 @@ webhooks:
           application/json:
             schema:
               $ref: '#/components/schemas/EntryDelivery'
+            example:
+              type: entry
+              timestamp: '2026-01-31T19:04:05.123Z'
+              encounter: 683bba7e5764fe9ae427df5f
+              data:
+                version: 5
+                parent: 4
+                kind: command
+                origin: '5'
+                batch:
+                  first: 5
+                  last: 5
+                format: 1
+                rules: 1
+                at: '2026-01-31T19:04:05.123Z'
+                hash: 88a1c6cae4e653c2765fbee869c1bb08e1145879a63c8e1c54be50add3aa52fc
+                by:
+                  role: player
+                  label: Vex's player
+                command:
+                  type: act
+                  combatant: vex
+                  cost: movement
+                  description: vaults the counter
+                events:
+                - type: turn_spent
+                  combatant: vex
+                  cost: movement
+                - type: acted
+                  combatant: vex
+                  cost: movement
+                  description: vaults the counter
+                text: Vex vaults the counter.
       responses:
         2XX:
-          description: Taken. The next message follows.
+          description: Taken. The next delivery follows.
         '410':
-          description: The webhook is disabled.
+          description: The receiver wants no more, and the webhook is disabled.
         default:
-          description: The same message comes again later, and nothing overtakes it. `Retry-After` in seconds is heeded.
+          description: It is sent again later, and nothing after it is sent until then. `Retry-After` is honoured.
   dispute:
     post:
-      operationId: deliver_dispute
-      tags:
-      - Push
+      operationId: receive_dispute
       summary: A dispute was raised or closed
-      description: Signed as Standard Webhooks, with the webhook's `secret`. `data` is in its `role`'s view.
       security: []
       parameters:
       - name: webhook-id
         in: header
         required: true
-        description: The same in every attempt at one message, so that a repeat can be passed over.
+        description: The same in every attempt at one delivery. Use it to know a repeat.
         schema:
           type: string
       - name: webhook-timestamp
         in: header
         required: true
-        description: The time of this attempt, in seconds since 1970.
+        description: When this attempt was made, in seconds since 1970.
         schema:
           type: string
       - name: webhook-signature
         in: header
         required: true
-        description: '`v1,` and the HMAC-SHA256, in base64, of `{webhook-id}.{webhook-timestamp}.{body}`.'
+        description: '`v1,` and the HMAC-SHA256 of `{id}.{timestamp}.{body}`, as Standard Webhooks defines it.'
         schema:
           type: string
       requestBody:
@@ -2435,13 +2466,29 @@ webhooks:
           application/json:
             schema:
               $ref: '#/components/schemas/DisputeDelivery'
+            example:
+              type: dispute
+              timestamp: '2026-01-31T19:04:05.123Z'
+              encounter: 683bba7e5764fe9ae427df5f
+              data:
+                id: 9f2c41d07b3e58a6
+                origin: '3'
+                flagged_version: 3
+                version: 3
+                text: Brute was behind the counter
+                at: '2026-01-31T19:04:05.123Z'
+                by:
+                  role: player
+                  label: Vex's player
+                status: open
+                closed: null
       responses:
         2XX:
-          description: Taken. The next message follows.
+          description: Taken. The next delivery follows.
         '410':
-          description: The webhook is disabled.
+          description: The receiver wants no more, and the webhook is disabled.
         default:
-          description: The same message comes again later, and nothing overtakes it. `Retry-After` in seconds is heeded.
+          description: It is sent again later, and nothing after it is sent until then. `Retry-After` is honoured.
 components:
   schemas:
     Act:
@@ -2482,6 +2529,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
         combatant:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
@@ -2620,6 +2668,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
         sheet:
           anyOf:
@@ -2672,6 +2721,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
         combatant:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
@@ -2753,6 +2803,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
         from:
           anyOf:
@@ -2790,6 +2841,7 @@ components:
         patch:
           description: A JSON merge patch (RFC 7396).
           type: object
+          additionalProperties: true
       required:
       - op
       - patch
@@ -2829,6 +2881,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
         target:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
@@ -3361,6 +3414,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
         combatant:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
@@ -4014,6 +4068,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
         attacker:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
@@ -4057,6 +4112,7 @@ components:
           - ft
           - m
           default: ft
+          description: 'Of `distance`: feet or metres.'
         modifier:
           type: integer
           minimum: -100000
@@ -4381,6 +4437,18 @@ components:
       - by
       - status
       - closed
+      examples:
+      - id: 9f2c41d07b3e58a6
+        origin: '3'
+        flagged_version: 3
+        version: 3
+        text: Brute was behind the counter
+        at: '2026-01-31T19:04:05.123Z'
+        by:
+          role: player
+          label: Vex's player
+        status: open
+        closed: null
     DisputeDelivery:
       title: DisputeDelivery
       description: A dispute was raised or closed.
@@ -4578,7 +4646,6 @@ components:
           default: null
       required:
       - label
-      - modifiers
     EffectAdded:
       title: EffectAdded
       description: An effect began. It takes the place of any effect with the same label.
@@ -4786,6 +4853,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
       required:
       - type
@@ -5222,6 +5290,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
         target:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
@@ -5445,6 +5514,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
         wp:
           type: integer
@@ -5926,6 +5996,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
         defense_chart:
           type: object
@@ -5982,6 +6053,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
         range_penalty:
           description: What an attack beyond its effective range loses.
@@ -6313,6 +6385,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
         critical:
           description: The lowest face of the d20 that is a critical.
@@ -6368,6 +6441,7 @@ components:
           type: string
         command:
           type: object
+          additionalProperties: true
         odds:
           anyOf:
           - $ref: '#/components/schemas/Odds'
@@ -6842,6 +6916,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
         combatant:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
@@ -6889,6 +6964,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
         combatant:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
@@ -7013,6 +7089,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
         combatant:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
@@ -7428,7 +7505,8 @@ components:
           - undo
           - redo
           - retcon
-          - reseed
+          - fork
+          - import
           - seal
         combatant:
           type:
@@ -7468,6 +7546,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
         choice:
           type: string
@@ -7494,6 +7573,7 @@ components:
           - ft
           - m
           default: ft
+          description: 'Of `distance`: feet or metres.'
         modifier:
           type: integer
           minimum: -100000
@@ -7546,6 +7626,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
         defense_chart:
           type: object
           propertyNames:
@@ -7636,6 +7717,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
         wp:
           type: integer
           minimum: 1
@@ -7796,6 +7878,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
         combatant:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
@@ -7853,6 +7936,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
         combatant:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
@@ -7900,6 +7984,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
         combatant:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
@@ -7960,6 +8045,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
         combatant:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
@@ -8075,6 +8161,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
       required:
       - id
       - name
@@ -8587,6 +8674,7 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
         combatant:
           description: 1 to 64 of A-Z, a-z, 0-9, _ and -.
@@ -8595,6 +8683,7 @@ components:
         patch:
           description: A JSON merge patch (RFC 7396).
           type: object
+          additionalProperties: true
       required:
       - type
       - combatant
@@ -8640,10 +8729,12 @@ components:
           type:
           - object
           - 'null'
+          additionalProperties: true
           default: null
         patch:
           description: A JSON merge patch (RFC 7396).
           type: object
+          additionalProperties: true
       required:
       - type
       - patch
@@ -8729,6 +8820,7 @@ components:
           type: string
         command:
           type: object
+          additionalProperties: true
         odds:
           anyOf:
           - $ref: '#/components/schemas/Odds'

@@ -69,6 +69,8 @@ def _tidied(schema: Schema) -> Schema:
         schema = {"type": "string", **schema}
     if text := schema.get("description"):
         schema["description"] = text[0].upper() + text[1:]
+    if schema.get("type") == "object" and "properties" not in schema:
+        schema.setdefault("additionalProperties", True)  # Generators take an object that says nothing to be empty.
     if schema.get("required") == []:
         del schema["required"]
     return flattened(schema)

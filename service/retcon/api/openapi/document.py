@@ -14,14 +14,12 @@ from .. import schemas
 from ..route import Content, Route
 from ..routes import ROUTES
 from ..routes.webhooks import DELIVERIES
-from ..routes.webhooks import DELIVERIES
 from . import refusals
 from .components import components
 from .headers import HEADERS, answer_headers
 from .json_schema import Schema
 from .parameters import PARAMETERS, parameters
 from .webhooks import delivery
-from .webhooks import webhooks
 
 SchemaOf = Callable[[Any], Schema]
 
@@ -61,7 +59,8 @@ def describe() -> dict[str, Any]:
     paths: dict[str, Schema] = {}
     for route in ROUTES:
         paths.setdefault(route.path, {})[route.method.lower()] = _operation(route, lambda shape: by_shape[id(shape)])
-    responses, deliveries = refusals.responses(), webhooks(lambda shape: by_shape[id(shape)])
+    responses = refusals.responses()
+    deliveries = {kind: delivery(kind, shape, by_shape[id(shape)]) for kind, shape in DELIVERIES.items()}
     return {
         "openapi": "3.1.0",
         "info": {"title": "Retcon", "version": version("retcon-referee"), "description": _ABOUT},

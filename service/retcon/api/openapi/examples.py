@@ -55,7 +55,7 @@ TOKENS: dict[str, Any] = {
 _HASH = "88a1c6cae4e653c2765fbee869c1bb08e1145879a63c8e1c54be50add3aa52fc"
 _UNHURT: dict[str, Any] = {"side": None, "health": "unhurt", "conditions": []}
 
-# Of answers, by the name of their schema. Both are what Vex's player is shown, cut short.
+# Of answers, by the name of their schema. They are what Vex's player is shown, cut short.
 SCHEMAS: dict[str, Any] = {
     "Entry": {
         "version": 5,
@@ -74,6 +74,17 @@ SCHEMAS: dict[str, Any] = {
             {"type": "acted", "combatant": "vex", "cost": "movement", "description": "vaults the counter"},
         ],
         "text": "Vex vaults the counter.",
+    },
+    "Dispute": {
+        "id": "9f2c41d07b3e58a6",
+        "origin": "3",
+        "flagged_version": 3,
+        "version": 3,
+        "text": "Brute was behind the counter",
+        "at": "2026-01-31T19:04:05.123Z",
+        "by": {"role": "player", "label": "Vex's player"},
+        "status": "open",
+        "closed": None,
     },
     "State": {
         "id": "683bba7e5764fe9ae427df5f",

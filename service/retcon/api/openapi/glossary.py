@@ -61,6 +61,7 @@ FIELDS = {
 ATTACK_FIELDS = {
     "targets": "For an area, in place of `target`.",
     "distance": "In `unit`. It is rounded to the nearest foot.",
+    "unit": "Of `distance`: feet or metres.",
     "modifier": "Added to the chance to hit, for cover and the like.",
     "unseen": "The target cannot see it coming.",
 }

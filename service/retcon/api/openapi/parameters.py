@@ -7,6 +7,7 @@ import msgspec
 
 from ..route import Route
 from .components import tidied
+from .glossary import ATTACK_FIELDS
 from .json_schema import Schema, not_null
 
 _IN_PATHS = {
@@ -14,6 +15,8 @@ _IN_PATHS = {
     "token": "The token's `id`, not its secret.",
 }
 _IN_QUERIES = {
+    **ATTACK_FIELDS,
+    "target": "Whom the odds are against.",
     "limit": "The most that one page holds.",
     "external_id": "Only those with this id of yours.",
     "status": "Only those with this status.",

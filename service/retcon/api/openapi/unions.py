@@ -1,9 +1,6 @@
 """The unions: commands, events, sheets and jobs. Where each ruleset has its form of a type, the forms are merged."""
 
 from collections.abc import Mapping
-from typing import get_args
-
-from retcon_events.entries import Kind
 
 from . import examples
 from .events import ALWAYS_SHOWN, EVENTS, PARTIES
@@ -19,6 +16,7 @@ _JOB_KINDS = {
     "AuditJob": ["audit"],
     "CopyJob": ["fork", "import"],
 }
+_MARKS = ("create_encounter", "undo", "redo", "retcon", "fork", "import", "seal")
 _UNIONS_BY_TAG = {"op": "Edit", "ruleset": "NewEncounter"}
 _SEEN_IN_A_COMMAND = ("weapon", "choice", "distance", "unit", "modifier", "rolls", "note", "metadata")
 
@@ -28,7 +26,7 @@ def commands(named: Named, forms: Forms) -> dict[str, Schema]:
     attack = merged["declare_attack"]["properties"]
     attack |= {name: attack[name] | {"description": text} for name, text in ATTACK_FIELDS.items()}
     seen = {
-        "type": {"type": "string", "enum": [*merged, *(kind for kind in get_args(Kind) if kind != "command")]},
+        "type": {"type": "string", "enum": [*merged, *_MARKS]},
         **{name: {"type": ["string", "null"]} for name in PARTIES},
         **{
             name: each["properties"][name]
@@ -54,6 +52,7 @@ def events(named: Named, forms: Forms) -> dict[str, Schema]:
     merged = _merged_by_type(named, forms)
     return {
         **{_title(tag): _as_seen(tag, each) for tag, each in merged.items()},
+        "Effect": named["Effect"] | {"required": ["label"]},  # Of a masked combatant's, a player is shown no more.
         "Event": tagged_union("type", {tag: _title(tag) for tag in merged}, SCHEMAS["Event"]),
     }
 
