@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ from random import Random
 import pytest
 import rfc8785
 
+from retcon.rules.dice import seeded
 from tests.support.forgery import entries_of, event_in, export_of, rechained, short_fight
 from tests.support.random_fights import play, start
 from tests.support.retcons import amend
@@ -46,3 +48,12 @@ def test_a_stranger_finds_a_changed_entry_and_a_forged_die(api, stranger):
 
     assert stranger(export_of(entries)).stderr == b"chain at 3\n"
     assert stranger(export_of(rechained(entries))).stderr == b"dice at 3\n"
+
+
+def test_the_manuals_worked_examples_are_what_the_server_rolls():
+    manual = (Path(__file__).parents[2] / "docs" / "log-format.md").read_text("utf-8")
+    rows = re.findall(r"^\| `(\S+/\S+)` \| `(\[.+\])` \| `(\[.+\])` \|$", manual, re.MULTILINE)
+
+    assert len(rows) == 3
+    for key, sides, faces in rows:
+        assert list(seeded(bytes(range(32)))(key, json.loads(sides))) == json.loads(faces)
