@@ -122,10 +122,10 @@ def places_in(value):
         yield from places_in(value[name])
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("RETCON_TEST_SEEDS", "2"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("RETCON_TEST_SEEDS", "4"))))
 def test_random_nonsense_under_a_recomputed_chain_is_refused_or_else_can_be_used(api, export, seed):
     rng = Random(seed)
-    for _ in range(40):
+    for _ in range(20):
         entries = copy.deepcopy(entries_of(export))[: rng.choice([12, 14])]
         entry = rng.choice(entries)
         holder, name = rng.choice(list(places_in(entry)))

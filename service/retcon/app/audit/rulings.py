@@ -5,11 +5,13 @@ from itertools import zip_longest
 
 import msgspec
 
+from retcon.rules.commands import Respond
 from retcon.rules.decide import Decision, decide, read_command
-from retcon.rules.dice import Dice, Faces
+from retcon.rules.dice import Dice, Faces, seeded
 from retcon.rules.documents import tidy
-from retcon.rules.refusal import Refusal
+from retcon.rules.refusal import Refusal, refuse_faults
 from retcon.rules.registry import create
+from retcon.rules.roster import settings_faults, sheet_faults
 from retcon_events.entries import Entry
 
 from ..access import Credential
@@ -39,15 +41,27 @@ def ruling_fault(entry: Entry, before: Projection | None) -> str | None:
 
 
 def foreign_fault(entry: Entry, line: bytes, state: Projection) -> str | None:
-    """A ruling of other rules cannot be made again. It must still be one that can be read, shown and replayed."""
+    """A ruling of other rules cannot be made again. It must still be one that can be read, shown and played on from."""
     try:
         if entry.kind == "command":
             read_command(state.ruleset, entry.command)
+        _require_playable(entry, state)
     except Refusal as refusal:
-        return f"Its command cannot be read: {refusal.detail}"
+        return f"It cannot be played under these rules: {refusal.detail}"
     for viewer in (None, _SPECTATOR):
         View(viewer, state).written([Moment(msgspec.json.decode(line), state)])
     return None
+
+
+def _require_playable(entry: Entry, state: Projection) -> None:
+    ruleset, fight = state.ruleset, state.fight
+    if any("sheet" in event or "settings" in event for event in entry.events):
+        refuse_faults(settings_faults(fight.settings))
+        for combatant in fight.combatants.values():
+            refuse_faults(sheet_faults(ruleset, fight.settings, combatant.sheet))
+    if prompt := fight.prompt:
+        decline = Respond(combatant=prompt.combatant, choice=prompt.options[-1])
+        decide(ruleset, fight, decline, entry.origin, Dice(seeded(b"")))
 
 
 def _decide_again(entry: Entry, before: Projection | None) -> Decision:
