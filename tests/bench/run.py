@@ -1,0 +1,37 @@
+"""A run of the benchmarks, and its place in the manual."""
+
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.bench import commands, length, machine, memory, push, replay
+from tests.bench.figures import table
+from tests.bench.servers import ROOT
+
+PAGE = ROOT / "docs" / "performance.md"
+BENCHMARKS = {
+    "commands": commands.measure,
+    "replay": replay.measure,
+    "length": length.measure_requests,
+    "jobs": length.measure_jobs,
+    "push": push.measure,
+    "memory": memory.measure,
+}
+
+
+def run(names, sizes):
+    """Each benchmark gets servers and a store of its own. Returns the figures as Markdown."""
+    # Not /tmp, which is often held in memory, where an fsync costs nothing.
+    with tempfile.TemporaryDirectory(prefix="retcon-", dir="/var/tmp") as scratch:
+        rows, hardware = [], machine.describe(Path(scratch))
+        for name in names:
+            print(f"Measuring {name}…", file=sys.stderr)
+            rows += BENCHMARKS[name](Path(scratch, name), sizes)
+    return f"{table(rows)}\n\n{hardware}"
+
+
+def with_figures(page, figures):
+    """The page, with what stands between its marks replaced."""
+    before, _, after = re.split(r"(?<=<!-- figures -->\n)(.*)(?=<!-- /figures -->)", page, flags=re.DOTALL)
+    return f"{before}{figures}\n{after}"
