@@ -7,6 +7,9 @@ from msgspec import UNSET, Struct, UnsetType
 
 FORMAT = 1
 
+# Reading an entry takes up to thirty times its size in memory, so none larger is written or imported.
+MAX_ENTRY_BYTES = 8 * 1024 * 1024
+
 Kind = Literal["command", "create", "undo", "redo", "retcon", "reseed", "seal"]
 
 

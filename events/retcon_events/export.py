@@ -7,7 +7,10 @@ from typing import IO, Any
 import msgspec
 from msgspec import Struct
 
-from .entries import FORMAT, Head
+from .entries import FORMAT, MAX_ENTRY_BYTES, Head
+
+# Room for the longest log, with blank lines between its entries.
+_MOST_LINES = 400_000
 
 
 class Header(Struct, frozen=True, omit_defaults=True):
@@ -34,6 +37,7 @@ class Export:
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
+        self.length = sum(1 for _ in self._numbered()) - 1  # Entries, whatever the header says.
         number, line = next(self._numbered(), (1, b""))
         try:
             self.header = msgspec.json.decode(line, type=Header)
@@ -58,7 +62,11 @@ class Export:
         # A bad byte becomes U+FFFD, which breaks the hash of its entry, and that names the line.
         text = io.TextIOWrapper(self._file, encoding=encoding, errors="replace")
         try:
-            for number, line in enumerate(text, 1):
+            for number, line in enumerate(iter(lambda: text.readline(MAX_ENTRY_BYTES + 2), ""), 1):
+                if len(line) > MAX_ENTRY_BYTES + 1:
+                    raise BadExport(f"Line {number} is longer than {MAX_ENTRY_BYTES >> 20} MiB, which no entry is.")
+                if number > _MOST_LINES:
+                    raise BadExport(f"Line {number} is past the end of any export.")
                 if stripped := line.strip():
                     yield number, stripped.encode()
         finally:

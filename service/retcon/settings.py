@@ -18,6 +18,7 @@ class Settings:
     metrics_token: str | None = field(default=None, repr=False)
     rate_limit: int | None = None
     wait_replicas: int = 0
+    log_format: str | None = None
     cors_origins: tuple[str, ...] = ("*",)
     stream_limit: int = 1000
     webhook_targets: tuple[str, ...] = ("public",)
@@ -35,6 +36,7 @@ class Settings:
             metrics_token=given.get("RETCON_METRICS_TOKEN"),
             rate_limit=_count(given, "RETCON_RATE_LIMIT", 0) if "RETCON_RATE_LIMIT" in given else None,
             wait_replicas=_count(given, "RETCON_WAIT_REPLICAS", cls.wait_replicas),
+            log_format=_one_of(given, "RETCON_LOG_FORMAT", ("json", "text")),
             cors_origins=tuple(origin.rstrip("/") for origin in origins),
             stream_limit=_count(given, "RETCON_STREAM_LIMIT", cls.stream_limit),
             webhook_targets=_targets(given.get("RETCON_WEBHOOK_TARGETS", "public")),
@@ -49,6 +51,12 @@ def _targets(text: str) -> tuple[str, ...]:
     except ValueError as error:
         takes = "`none`, or any of `public`, `private` and networks such as 10.1.0.0/16"
         raise SettingsError(f"RETCON_WEBHOOK_TARGETS takes {takes}: {error}.") from None
+
+
+def _one_of(given: Mapping[str, str], name: str, choices: tuple[str, ...]) -> str | None:
+    if name in given and given[name].lower() not in choices:
+        raise SettingsError(f"{name} must be {' or '.join(choices)}, not {given[name]!r}.")
+    return given[name].lower() if name in given else None
 
 
 def _count(given: Mapping[str, str], name: str, default: int) -> int:

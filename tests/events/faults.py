@@ -28,6 +28,7 @@ class Relay:
         self._door = socket.create_server(("127.0.0.1", 0))
         self.url = f"redis://127.0.0.1:{self._door.getsockname()[1]}"
         self.instead_of_next_reply = None
+        self.that_holds = b""
         self._peers, self._silent, self._open = {}, set(), True
         self._replying = set()
         self._thread = threading.Thread(target=self._run)
@@ -41,6 +42,9 @@ class Relay:
         self._thread.join()
         for each in self._door, *self._peers:
             each.close()
+
+    def instead_of_reply(self, that_holds, action):
+        self.that_holds, self.instead_of_next_reply = that_holds, action
 
     def silence(self):
         """Of the connections that are open now."""
@@ -61,7 +65,7 @@ class Relay:
     def _pass_on(self, source):
         with suppress(ConnectionError):
             data = source.recv(65536)
-            if source in self._replying and self.instead_of_next_reply:
+            if source in self._replying and self.instead_of_next_reply and self.that_holds in data:
                 action, self.instead_of_next_reply = self.instead_of_next_reply, None
                 action()
                 return False

@@ -3,6 +3,7 @@
 import secrets
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import Annotated, Any
 
@@ -30,7 +31,7 @@ from .disputes.shapes import Flag
 from .encounters import encounter_id, now_in_milliseconds
 from .history import History
 from .jobs.job import Job, Progress
-from .jobs.records import JobRecords
+from .jobs.records import JobRecords, UploadLost
 from .ledger import MAX_ENTRIES, external_ids
 from .projection import Epoch, Facts, Projection
 from .projector import Projector
@@ -101,7 +102,9 @@ class Copies:
         self._store.fence(encounter_id(job.series), job.attempt)
         try:
             self._store.confirm(encounter_id(job.series))
-            self._docket.restore(encounter_id(job.series), self._disputes_due(job))
+            self._store.describe(encounter_id(job.series))
+            with suppress(UploadLost):
+                self._docket.restore(encounter_id(job.series), self._disputes_due(job))
             return self._result(encounter_id(job.series))
         except NoSuchLog:
             return None
@@ -141,12 +144,12 @@ class Copies:
 
 
 def _verified(export: Export, examiner: Examiner) -> Projection:
+    if export.length > _MOST_ENTRIES:
+        raise Refusal("limit_reached", f"A log holds {MAX_ENTRIES:,} entries, and this one has more.")
     last = None
-    for _, last in examiner.states():
+    for _, last in examiner.states():  # noqa: B007
         if not examiner.verdict.ok:
             break
-        if last.version > _MOST_ENTRIES:
-            raise Refusal("limit_reached", f"A log holds {MAX_ENTRIES:,} entries, and this one has more.")
     if last is None or not examiner.verdict.ok:
         raise Refusal("bad_log", locate(export, examiner.verdict.findings[0]))
     return last

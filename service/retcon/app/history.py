@@ -17,6 +17,10 @@ from .moments import MOVES, Moment, Move
 from .projection import Projection, first_projection, read_step
 from .projector import Projector
 
+# A page ends early once it has cost this much, in bytes of entries. Without that, one could take minutes.
+_PAGE_WEIGHT = 8 * 1024 * 1024
+_WEIGHT_OF_A_VERSION_MOVED = 100
+
 
 class Page(NamedTuple):
     """`next` is the version to read on after, if there is more."""
@@ -44,14 +48,13 @@ class History:
 
     def log(self, head: Projection, after: int, limit: int) -> Page:
         last = min(head.version, after + limit)
-        return Page(list(self.moments(head, after + 1, last)), last if last < head.version else None)
+        return _page(self.moments(head, after + 1, last), head)
 
     def timeline(self, head: Projection, after: int, limit: int) -> Page:
         runs = self.in_force(head)
         later = (range(max(run.start, after + 1), run.stop) for run in runs)
         versions = list(islice(chain.from_iterable(later), limit))
-        moments = [each for run in _as_runs(versions) for each in self.moments(head, run[0], run[-1])]
-        return Page(moments, versions[-1] if versions and versions[-1] < head.version else None)
+        return _page((each for run in _as_runs(versions) for each in self.moments(head, run[0], run[-1])), head)
 
     def moments(self, head: Projection, first: int, last: int) -> Iterator[Moment]:
         """Those versions in log order, both included."""
@@ -93,6 +96,17 @@ class History:
                 break
             new.append(link.version)
         return self._timelines.put(head.id, _InForce(head.head, _as_runs(reversed(new), old))).runs
+
+
+def _page(moments: Iterable[Moment], head: Projection) -> Page:
+    taken, weight = [], 0
+    for moment in moments:
+        taken.append(moment)
+        moved = len(moment.move.cancelled) + len(moment.move.restored) if moment.move else 0
+        weight += len(msgspec.json.encode(moment.entry)) + moved * _WEIGHT_OF_A_VERSION_MOVED
+        if weight > _PAGE_WEIGHT:
+            break
+    return Page(taken, taken[-1].state.version if taken and taken[-1].state.version < head.version else None)
 
 
 def _as_runs(versions: Iterable[int], before: Sequence[range] = ()) -> list[range]:

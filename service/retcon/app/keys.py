@@ -54,6 +54,12 @@ class Keys:
         self._redis.hsetnx(_KEYS, record.id, msgspec.json.encode(record))
         return self._stored(record.id) or record
 
+    def restore(self, record: KeyRecord) -> None:
+        """A key that is revoked, here or in the backup, stays revoked."""
+        self._redis.hsetnx(_KEYS, record.id, msgspec.json.encode(record))
+        if record.revoked:
+            self.revoke(record.id)
+
     def list(self) -> list[KeyRecord]:
         stored: Any = self._redis.hvals(_KEYS)
         return sorted((msgspec.json.decode(each, type=KeyRecord) for each in stored), key=lambda key: key.created_at)

@@ -10,8 +10,8 @@ from retcon.rules.events.base import AnyFight
 from retcon.rules.refusal import Refusal
 from retcon_events.chain import Written, write
 from retcon_events.connection import UNAVAILABLE
-from retcon_events.entries import Draft
-from retcon_events.store import LogFull, LogStore, NoSuchLog, Receipt, Tail
+from retcon_events.entries import MAX_ENTRY_BYTES, Draft
+from retcon_events.store import Append, LogFull, LogStore, NoSuchLog, Receipt, Tail
 
 from .directory import Directory
 from .moments import Moment
@@ -38,6 +38,13 @@ class Batch(NamedTuple):
     moments: list[Moment]
 
 
+class Admitted(NamedTuple):
+    """A batch that is within the limits, as the store takes it."""
+
+    append: Append
+    moments: list[Moment]
+
+
 def prepare(head: Projection, parent: Projection, drafts: Sequence[tuple[Draft, AnyFight]]) -> Batch:
     """Place drafts after `head`, each with the fight that it leaves. The first follows `parent` on the timeline."""
     written, moments = write(head.head, [draft for draft, _ in drafts]), []
@@ -46,6 +53,16 @@ def prepare(head: Projection, parent: Projection, drafts: Sequence[tuple[Draft, 
         parent = parent.then(entry["version"], entry["hash"], entry["kind"], entry["origin"], fight, renamed)
         moments.append(Moment(entry, parent))
     return Batch(written, moments)
+
+
+def admit(batch: Batch, receipt: str | None, fingerprint: str = "", writer: str = "") -> Admitted:
+    first, last = batch.moments[0].state, batch.moments[-1].state
+    if last.version > MAX_ENTRIES and not last.sealed:
+        raise log_is_full()
+    if max(map(len, batch.written.lines)) > MAX_ENTRY_BYTES:
+        raise Refusal("limit_reached", f"An entry holds {MAX_ENTRY_BYTES >> 20} MiB, and this would take more.")
+    kept = Receipt(receipt, msgspec.json.encode(Span(fingerprint, first.version, last.version))) if receipt else None
+    return Admitted(Append(batch.written, kept, writer, 0 if last.sealed else MAX_LOG_BYTES), batch.moments)
 
 
 def span_in(receipt: Receipt) -> Span:
@@ -71,25 +88,24 @@ class Ledger:
         self, batch: Batch, receipt: str | None, fingerprint: str = "", writer: str = ""
     ) -> Tail | Receipt | None:
         """Append all or nothing. Returns why not: the entries that were missed, or the receipt of an earlier try."""
-        first, last = batch.moments[0].state, batch.moments[-1].state
-        if last.version > MAX_ENTRIES and not last.sealed:
-            raise log_is_full()
-        self._directory.add(last.id, last.facts, {name for each in batch.moments for name in external_ids(each.entry)})
-        span = Span(fingerprint, first.version, last.version)
+        [hindrance] = self.append_each([admit(batch, receipt, fingerprint, writer)])
+        return hindrance
+
+    def append_each(self, run: Sequence[Admitted]) -> Iterator[Tail | Receipt | None]:
+        """As `append`, for batches that follow one another, in one round trip. It stops where one is hindered."""
+        log = run[0].moments[0].state
+        names = {name for each in run for moment in each.moments for name in external_ids(moment.entry)}
+        self._directory.add(log.id, log.facts, names)
         try:
-            hindrance = self._store.append(
-                last.id,
-                batch.written,
-                receipt=Receipt(receipt, msgspec.json.encode(span)) if receipt else None,
-                writer=writer,
-                max_size=0 if last.sealed else MAX_LOG_BYTES,
-            )
+            for each, hindrance in zip(
+                run, self._store.append_each(log.id, [each.append for each in run]), strict=False
+            ):
+                if hindrance is None:
+                    self._projector.remember(each.moments[-1].state)
+                    self._save_snapshots(each.moments)
+                yield hindrance
         except LogFull:
             raise log_is_full() from None
-        if hindrance is None:
-            self._projector.remember(last)
-            self._save_snapshots(batch.moments)
-        return hindrance
 
     def _save_snapshots(self, moments: list[Moment]) -> None:
         for moment in moments:

@@ -15,7 +15,19 @@ from retcon.settings import SettingsError
 __all__ = ["main"]
 
 # `install-store` is the function `install_store` of the module `retcon.cli.install_store`.
-COMMANDS = ("serve", "api", "worker", "keys", "health", "install-store")
+COMMANDS = (
+    "serve",
+    "api",
+    "worker",
+    "keys",
+    "verify",
+    "replay",
+    "audit",
+    "backup",
+    "restore",
+    "health",
+    "install-store",
+)
 
 
 class _Commands(click.Group):

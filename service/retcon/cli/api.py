@@ -17,7 +17,7 @@ from retcon.runtime.logs import configure_logging
 def api(host: str, port: int, workers: int, log_level: str, socket_fd: int | None) -> None:
     """Run the HTTP API alone, on the store at REDIS_URL."""
     settings = options.read_settings_of_a_part()
-    configure_logging(log_level)
+    configure_logging(log_level, settings)
     if socket_fd is None:
         exit_unless_usable(settings)
         listener = listen(host, port)

@@ -25,7 +25,7 @@ def serve(host: str, port: int, folder: DataFolder, workers: int, log_level: str
     The store is a private one unless REDIS_URL is set. A part that dies is started again.
     """
     settings = options.read_settings()
-    configure_logging(log_level)
+    configure_logging(log_level, settings)
     with (
         suppress(Stopped),
         serving(settings, folder, host=host, port=port, workers=workers, log_level=log_level) as running,

@@ -20,7 +20,7 @@ def worker(lane: str | None, log_level: str) -> None:
     """
     settings = options.read_settings_of_a_part()
     check_store_urls(settings)
-    configure_logging(log_level)
+    configure_logging(log_level, settings)
     if lane:
         with explaining_store_errors():
             work_in_lane(settings, lane)

@@ -2,8 +2,11 @@
 
 import logging
 import multiprocessing
+import os
+import shutil
 import socket
 import sys
+import tempfile
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
@@ -35,19 +38,23 @@ def exit_unless_usable(settings: Settings) -> None:
 
 
 def _try(settings: Settings) -> None:
+    from retcon.runtime.store_risks import warn_of_risks
     from retcon.runtime.store_urls import check_store_urls
     from retcon.wiring import build
 
     try:
         check_store_urls(settings)
-        build(settings)
+        warn_of_risks(build(settings).redis, settings.wait_replicas)
     except SettingsError as error:
         raise SystemExit(f"Error: {error}") from None
 
 
 def serve_http(settings: Settings, listener: socket.socket, workers: int) -> None:
     """Run until a signal ends the process."""
-    _Gunicorn(settings, bind=f"fd://{listener.detach()}", workers=workers, logger_class=_Log, **OPTIONS).run()
+    # Where the workers keep their metrics. They exit through this frame too, so only the master's hook may remove it.
+    counts = os.environ["PROMETHEUS_MULTIPROC_DIR"] = tempfile.mkdtemp(prefix="retcon-metrics-")
+    options = {"logger_class": _Log, "on_exit": lambda master: shutil.rmtree(counts, ignore_errors=True), **OPTIONS}
+    _Gunicorn(settings, bind=f"fd://{listener.detach()}", workers=workers, **options).run()
 
 
 class _Log(Logger):

@@ -13,6 +13,7 @@ from retcon.runtime.listener import address_of, listen
 from retcon.runtime.local_client import is_ready
 from retcon.runtime.parts import Part, retcon_command
 from retcon.runtime.reach import explaining_store_errors
+from retcon.runtime.store_risks import warn_of_risks
 from retcon.runtime.store_urls import check_store_urls
 from retcon.runtime.supervisor import Supervisor
 from retcon.runtime.workers import worker_parts
@@ -52,6 +53,7 @@ def serving(
             service = build(replace(settings, redis_url=url))
             store_is_empty = next(iter(service.encounters.ids()), None) is None
             key, key_is_new = (settings.api_key, False) if settings.api_key else _own_key(service, folder)
+            warn_of_risks(service.redis, settings.wait_replicas)
 
         environment = {"REDIS_URL": url, "RETCON_LOG_LEVEL": log_level}
         parts = [_api_part(listener, workers, environment), *worker_parts(environment)]

@@ -79,9 +79,12 @@ class Progress:
 
     @share.setter
     def share(self, share: float) -> None:
+        self.require_time_left()
+        self._share = share
+
+    def require_time_left(self) -> None:
         if self._deadline is not None and time.thread_time() > self._deadline:
             raise Overran
-        self._share = share
 
     def track(self, items: Iterable[T], count: int, start: float = 0.0, end: float = 1.0) -> Iterator[T]:
         for done, item in enumerate(items):

@@ -9,7 +9,6 @@ import msgspec
 from redis import Redis
 
 from retcon_events.layout import key
-from retcon_events.outages import CannotServe
 
 from ..intent import REPEAT_SECONDS
 from .backlog import Backlog, Place
@@ -31,6 +30,10 @@ end
 redis.call('SET', KEYS[1], ARGV[1], 'EX', ARGV[3])
 return ARGV[1]
 """
+
+
+class UploadLost(Exception):
+    """It has expired, or was lost in a failover. The file is not to blame."""
 
 
 def chunks_in(file: IO[bytes]) -> int:
@@ -93,7 +96,7 @@ class JobRecords:
         for index in range(job.chunks):
             chunk: Any = self._redis.hget(_of(job, "upload"), str(index))
             if chunk is None:
-                raise CannotServe("The upload has expired, or was lost in a failover.")  # The file is not to blame.
+                raise UploadLost
             yield zlib.decompress(chunk)
 
     def discard(self, job: Job) -> None:

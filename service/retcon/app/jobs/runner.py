@@ -17,7 +17,7 @@ from ..tracing import serving_request
 from .heartbeat import heartbeat
 from .job import Failure, Job, Kind, Overran, Progress, Standing, Task
 from .queue import JobQueue
-from .records import JobRecords
+from .records import JobRecords, UploadLost
 
 logger = logging.getLogger(__name__)
 
@@ -84,7 +84,7 @@ class Runner:
             return _failed(damaged(damage))
         except NoSuchLog:
             return Standing("failed", error=_GONE)
-        except Fenced:
+        except (Fenced, UploadLost):
             return self.conclude(job, INTERRUPTED)
         except Overran:
             raise

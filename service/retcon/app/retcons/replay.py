@@ -19,6 +19,7 @@ _STEP = {"type": "advance_tick"}
 
 
 def replay(script: Script, stage: Stage, progress: Progress) -> Outcome:
+    stage.progress = progress
     if 0 in script.steps:
         script.steps[stage.fight.round].extendleft(reversed(script.steps.pop(0)))
     scenes = [scene for scene in script.scenes if scene.wished is None]

@@ -13,6 +13,7 @@ from retcon.rules.refusal import Refusal
 from retcon.rules.state import Prompt
 from retcon_events.entries import Author, Draft
 
+from ..jobs.job import Progress
 from ..ledger import MAX_ENTRIES, log_is_full
 from ..projection import Projection
 from .outcome import Assumed, Dropped
@@ -27,6 +28,7 @@ class Stage:
         cues = (*script.opening, *(cue for scene in script.scenes for cue in scene.cues))
         self._recorded_answers = {cue.answers: cue for cue in cues if cue.answers}
         self._played: set[Cue] = set()
+        self.progress = Progress()
         self.fight = fight
         self.drafts: list[tuple[Draft, AnyFight]] = []
         self.dropped: list[Dropped] = []
@@ -44,6 +46,7 @@ class Stage:
 
     def judge(self, cue: Cue, turnless: bool = False) -> tuple[Decision, Dice]:
         """Only an edit's faces are taken by name. The recorded ones find their rolls by key."""
+        self.progress.require_time_left()
         ruleset, dice = self._head.ruleset, self._script.faces.dice(seeded(self._head.facts.seed))
         command = read_command(ruleset, cue.command)
         return decide(ruleset, self.fight, command, cue.origin, dice, given=cue.given, turnless=turnless), dice

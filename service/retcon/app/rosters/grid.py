@@ -14,6 +14,7 @@ from .columns import Columns
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_THE_HEADER = 50
 _MOST_COLUMNS = 1000
+_MOST_ROWS_READ = 70_000  # Empty ones too. An old spreadsheet may save all its 65,536.
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -63,6 +64,8 @@ def _rows(text: str, delimiter: str, strict: bool) -> Iterator[Row]:
     number, odd_quotes = 1, text.count('"') % 2
     try:
         for record in records:
+            if number > _MOST_ROWS_READ:
+                raise csv.Error(f"it has more than {_MOST_ROWS_READ:,} rows")
             cells = [cell.strip().strip("\ufeff\u200b\x1a") for cell in record]
             while cells and not cells[-1]:
                 cells.pop()

@@ -1,0 +1,47 @@
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+import click
+
+from retcon.app.backups.saving import save
+from retcon.cli import options
+from retcon.runtime.data_folder import DataFolder
+from retcon.runtime.reach import reach_service
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--force", is_flag=True, help="Replace FILE if it exists, once the new backup is whole.")
+@options.data
+def backup(file: Path, force: bool, folder: DataFolder) -> None:
+    """Write every key and encounter to FILE, whether or not the server is running.
+
+    The file holds dice seeds and webhook secrets, so only its owner may read it.
+    """
+    if file.exists() and not (force and file.is_file()):
+        raise click.ClickException(f"{file} exists. Choose another name, or replace an ordinary file with --force.")
+    try:
+        with _whole_or_not_at_all(file) as draft, reach_service(options.read_settings(), folder) as service:
+            saved = save(service, draft)
+    except OSError as error:
+        raise click.ClickException(f"Cannot write {file}: {error.strerror}.") from error
+    for encounter in saved.damaged:
+        click.echo(f"Warning: the log of {encounter} is damaged. What is left of it was saved; audit it.", err=True)
+    click.echo(f"Saved to {click.format_filename(file)}. Encounters: {saved.encounters}. Keys: {saved.keys}.")
+
+
+@contextmanager
+def _whole_or_not_at_all(path: Path) -> Iterator[IO[bytes]]:
+    descriptor, draft = tempfile.mkstemp(".part", ".retcon-", path.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
