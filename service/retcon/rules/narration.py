@@ -16,9 +16,9 @@ _DETERMINERS = ("a ", "an ", "the ", "his ", "her ", "its ", "their ", "my ")
 class Clause:
     """What one combatant does. Clauses in a row about the same one make a single sentence."""
 
-    def __init__(self, event: Fact, *predicates: str) -> None:
+    def __init__(self, event: Fact, predicate: str) -> None:
         self.combatant: str | None = event.get("combatant")
-        self.predicates = list(predicates)
+        self.predicates = [predicate]
 
 
 Teller = Callable[[Fact, "Voice"], str | Clause | None]

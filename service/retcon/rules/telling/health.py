@@ -5,12 +5,13 @@ from ..narration import Clause, Fact, Teller, Voice, aside, listed, signed, summ
 
 def _damage_taken(event: Fact, voice: Voice) -> Clause:
     if "amount" not in event:
-        return Clause(event, "takes the blow")
+        return Clause(event, "takes what gets through")
     how = voice.reduction() or summed("", event.get("modifiers", ()))
     if not event["amount"]:
         return Clause(event, f"takes no damage{aside(how)}")
-    in_all = "" if event["taken"] == event["amount"] else f"{event['taken']} taken in all"
-    return Clause(event, f"takes {event['amount']} {event['track']}{aside(how, in_all)}")
+    amount, taken = event["amount"], event["taken"]
+    in_all = f"{taken} taken in all" if taken > amount else f"full at {taken}" if taken < amount else ""
+    return Clause(event, f"takes {amount} {event['track']}{aside(how, in_all)}")
 
 
 def _healed(event: Fact, voice: Voice) -> Clause:
@@ -23,6 +24,8 @@ def _healed(event: Fact, voice: Voice) -> Clause:
 def _condition_set(event: Fact, voice: Voice) -> str | Clause | None:
     label = f"“{event['condition']}”"
     if voice.following["type"] not in ("conditions_changed", "dodge_ended", "push_ended"):
+        if event["on"] and event["condition"] == "unconscious":
+            return Clause(event, "is knocked out")
         done = "set on" if event["on"] else "cleared from"
         return f"{label} is {done} {voice.name(event['combatant'])}, whose conditions stay as they were"
     if event["condition"] in voice.conditions:
@@ -33,16 +36,14 @@ def _condition_set(event: Fact, voice: Voice) -> str | Clause | None:
 def _conditions_changed(event: Fact, voice: Voice) -> Clause | None:
     """Labels are told where they are given, since they do not read as adjectives."""
     gained, lost = ([each for each in event.get(side, ()) if each in voice.conditions] for side in ("gained", "lost"))
-    told = [
-        *([f"is now {listed(gained)}"] if gained else ()),
-        *([f"is no longer {listed(lost, 'or')}"] if lost else ()),
-    ]
-    penalty = event.get("penalty")
-    if penalty and told:
-        told[-1] += aside(f"penalty {penalty}")
-    elif penalty and not event.get("gained") and not event.get("lost"):
-        told.append(f"has a penalty of {penalty}")
-    return Clause(event, *told) if told else None
+    now = f"now {listed(gained)}" if gained else ""
+    no_longer = f"no longer {listed(lost, 'or')}" if lost else ""
+    penalty = f"total penalty {event['penalty']}" if event.get("penalty") else ""
+    if gained or lost:
+        return Clause(event, f"is {' but '.join(filter(None, (now, no_longer)))}{aside(penalty)}")
+    if penalty and not event.get("gained") and not event.get("lost"):
+        return Clause(event, f"has a total penalty of {event['penalty']}")
+    return None
 
 
 def _struggled(event: Fact, voice: Voice) -> str:

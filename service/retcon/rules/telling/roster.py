@@ -11,6 +11,10 @@ def _changes(event: Fact) -> str:
     return aside(", ".join(event.get("changed", ())))
 
 
+def _reaction_set(event: Fact, voice: Voice) -> str:
+    return f"{voice.subject(event)}'s standing reaction is now “{event['reaction'].replace('_', ' ')}”"
+
+
 TELLERS: dict[str, Teller] = {
     "encounter_created": _created,
     "encounter_updated": lambda event, voice: f"The encounter's settings are updated{_changes(event)}",
@@ -18,5 +22,5 @@ TELLERS: dict[str, Teller] = {
     "combatant_joined": lambda event, voice: Clause(event, "joins"),
     "combatant_updated": lambda event, voice: f"{voice.subject(event)}'s sheet is updated{_changes(event)}",
     "combatant_left": lambda event, voice: Clause(event, "leaves"),
-    "reaction_set": lambda event, voice: f"{voice.subject(event)}'s standing reaction is now “{event['reaction']}”",
+    "reaction_set": _reaction_set,
 }
