@@ -1327,7 +1327,7 @@ paths:
       operationId: get_latest_audit
       tags:
       - Jobs
-      summary: Read the last audit's verdict, when it was given, and the version that it reached. 404 before the first
+      summary: Read the last audit's verdict, when it was given, and the version that it reached. 204 before the first
       description: 'Who may: The GM''s token or ticket, or the integration key.'
       security:
       - bearer: []
@@ -1349,6 +1349,11 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Audit'
+        '204':
+          description: No Content
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
         '401':
           $ref: '#/components/responses/Unauthorized'
         '403':

@@ -1,5 +1,6 @@
 """A combatant's options, for one viewer."""
 
+import time
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -39,4 +40,5 @@ def options_of(head: Projection, viewer: Credential, combatant: str, sighting: S
             shown.withheld.append(option)
         else:
             shown.offered.append(option)
+        time.sleep(0)  # The largest sheets have hundreds of options, and other requests must not wait for them all.
     return shown

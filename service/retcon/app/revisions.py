@@ -32,6 +32,7 @@ class Revised(NamedTuple):
     """It is shared with a cache: read it, and never change it."""
 
     head: Head
+    lineage: object  # Stays the same for as long as each version means the entry that it meant before.
     markers: dict[int, tuple[str, ...]]  # The version of each undo, redo and retcon, with the disputes that it names.
     remade: dict[int, str]  # The origin of each entry within a retcon. Any other entry's is its own version.
     by_origin: dict[str, tuple[int, ...]]  # The same, the other way round.
@@ -57,7 +58,7 @@ class Revisions:
         if known and known.head == head.head:
             return known
         if known is None or not self._still_holds(head.id, known.head):
-            known = Revised(EMPTY, {}, {}, {})
+            known = Revised(EMPTY, object(), {}, {}, {})
         if known.head.version > head.version:
             return known.up_to(head.head)  # Another request has got further meanwhile.
         markers, remade, by_origin = dict(known.markers), dict(known.remade), dict(known.by_origin)
@@ -71,7 +72,7 @@ class Revisions:
                 markers[version] = entry.command.disputes
             elif entry.batch.first != version:
                 remade[version], by_origin[entry.origin] = entry.origin, (*by_origin.get(entry.origin, ()), version)
-        return self._known.put(head.id, Revised(head.head, markers, remade, by_origin))
+        return self._known.put(head.id, Revised(head.head, known.lineage, markers, remade, by_origin))
 
     def _still_holds(self, encounter: str, known: Head) -> bool:
         """A failover can lose the newest entries, and their versions are then used again."""

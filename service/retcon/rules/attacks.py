@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -27,6 +28,7 @@ class Sighted(NamedTuple):
     modifier: int
 
 
+@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """A weapon's name without its case, spaces and punctuation, so that `Long Sword` finds `long_sword`."""
     return re.sub(r"[\W_]+", "", name.casefold()) or name

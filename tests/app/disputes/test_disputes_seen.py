@@ -22,7 +22,8 @@ def test_players_read_each_others_words_but_not_those_of_the_gm_or_of_a_hidden_c
     secrets = [flag(writer, text="The ghost pushed him") for writer in (table, table.seen_by("player", "ghost"))]
     seen = {each["id"]: each for each in listed(table.seen_by("player", "vex"))}
     assert seen[plain["id"]] == plain
-    assert [(seen[each["id"]]["text"], seen[each["id"]]["by"]["label"]) for each in secrets] == [(None, None)] * 2
+    assert [seen[each["id"]]["text"] for each in secrets] == [None, None]
+    assert seen[secrets[1]["id"]]["by"] == {"role": "player", "label": None}
 
 
 def test_words_that_could_name_someone_who_has_since_been_hidden_stay_with_their_writer(table):

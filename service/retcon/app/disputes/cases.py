@@ -67,13 +67,13 @@ class Cases:
         if self._sees_all:
             return dispute
         if closed := dispute.closed:
-            dispute = replace(dispute, closed=replace(closed, by=Disputant(closed.by.role, None), reason=None))
+            dispute = replace(dispute, closed=replace(closed, reason=None))
+        if flag.by.role != "player":
+            return replace(dispute, text=None)
         return dispute if self._may_read(flag) else replace(dispute, text=None, by=Disputant(flag.by.role, None))
 
     def _may_read(self, flag: Flag) -> bool:
-        """Words are apt to name anyone whom their writer knew of, so they go only to those who may know as much."""
-        if flag.by.role != "player":
-            return False
+        """A player's words may name anyone whom they knew of, so they go only to those who may know as much."""
         if flag.combatants and self._own.issuperset(flag.combatants):
             return True
         then = self._moment(flag.version).state

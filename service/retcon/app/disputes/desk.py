@@ -7,7 +7,6 @@ from typing import Any
 import msgspec
 
 from retcon.rules.refusal import Refusal, invalid, quote
-from retcon_events.chain import hash_in
 from retcon_events.store import LogStore
 from retcon_events.subscriptions import Subscriptions
 
@@ -43,7 +42,9 @@ class Disputes:
         self._docket, self._store, self._history, self._revisions = docket, store, history, revisions
         self._once, self._subscriptions = once, subscriptions
         # Streams list disputes again and again, and what a player sees of one goes by the state at its entry.
-        self._moments: Cache[tuple[str, str], Moment] = Cache(20_000, lambda each: 5 + len(each.state.fight.combatants))
+        self._moments: Cache[tuple[object, int], Moment] = Cache(
+            20_000, lambda each: 5 + len(each.state.fight.combatants)
+        )
 
     def seen_by(self, viewer: Credential | None, head: Projection) -> list[Dispute]:
         """Oldest first. One on an entry that is hidden from the viewer is not there."""
@@ -119,17 +120,16 @@ class Disputes:
             raise Refusal("limit_reached", f"A player may raise {MAX_FOR_A_PLAYER} disputes in an encounter.")
 
     def _cases(self, viewer: Credential | None, head: Projection) -> Cases:
+        revised = self._revisions.of(head)
+
         def stored(version: int) -> dict[str, Any]:
             return msgspec.json.decode(self._store.read(head.id, version, version)[0], type=dict)
 
         def moment(version: int) -> Moment:
-            line = self._store.read(head.id, version, version)[0]
-            name = head.id, hash_in(line)
-            return self._moments.get(name) or self._moments.put(
-                name, next(self._history.moments_of(head, version, [line]))
-            )
+            known = self._moments.get(name := (revised.lineage, version))
+            return known or self._moments.put(name, next(self._history.moments(head, version, version)))
 
-        return Cases(viewer, head, self._revisions.of(head), self._history.in_force(head), stored, moment)
+        return Cases(viewer, head, revised, self._history.in_force(head), stored, moment)
 
 
 def _id(entropy: bytes) -> str:

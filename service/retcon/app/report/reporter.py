@@ -50,7 +50,7 @@ class Reporter:
             version=head.version,
             rounds=head.fight.round,
             combatants=list(shown.values()),
-            corrections=[_correction(read_entry(self._line(head, each))) for each in self._revisions.of(head).markers],
+            corrections=[self._correction(head, version) for version in self._revisions.of(head).markers],
         )
 
     def _count(self, head: Projection) -> _Count:
@@ -65,6 +65,8 @@ class Reporter:
             step = read_step(head.ruleset, version, line)
             try:
                 for name, round_, figures in scores(state, line, step.events):
+                    if name not in sheets:
+                        raise LookupError(name)
                     totals[name] = totals.get(name, _NOTHING) + figures
                     rounds[name, round_] = rounds.get((name, round_), _NOTHING) + figures
             except UNFOLDABLE as error:
@@ -74,6 +76,12 @@ class Reporter:
                     sheets[event.combatant] = event.sheet
             state = state.after(step, in_place=True)
         return self._counts.put(head.id, _Count(state, sheets, totals, rounds))
+
+    def _correction(self, head: Projection, version: int) -> Correction:
+        try:
+            return _as_correction(read_entry(self._line(head, version)))
+        except (TypeError, *UNFOLDABLE) as error:
+            raise DamagedLog(version, "does not say what it corrects") from error
 
     def _holds(self, head: Projection, runs: list[range], earlier: Projection) -> bool:
         in_force = any(earlier.version in run for run in runs)
@@ -88,7 +96,7 @@ class Reporter:
         return self._store.read(head.id, version, version)[0]
 
 
-def _correction(marker: Entry) -> Correction:
+def _as_correction(marker: Entry) -> Correction:
     kind: Any = marker.kind
     command = marker.command
     summary = ", ".join(map(_edit, command.get("edits", ()))) or f"return to version {marker.parent}"

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import time
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -30,6 +31,7 @@ def as_csv(report: Report) -> Iterator[bytes]:
         text = io.StringIO()
         csv.writer(text).writerows([_cell(row.get(column)) for column in COLUMNS] for row in some)
         yield text.getvalue().encode()
+        time.sleep(0)  # A fast reader never makes this wait, and other requests would.
 
 
 def _rows(report: Report) -> Iterator[dict[str, Any]]:
