@@ -1,9 +1,10 @@
 PYTHON ?= python3
+FUZZ_SECONDS ?= 120
 BIN := .venv/bin
 # On a machine that has no Node, one is put in .venv/node.
 NPM := PATH="$(CURDIR)/.venv/node/bin:$$PATH" npm
 
-.PHONY: run test lint spec setup
+.PHONY: run test lint spec client fuzz setup
 
 run: setup  ## Serve; on an empty store, play a demo fight first. More options go in ARGS.
 	@$(if $(REDIS_URL),,$(BIN)/retcon install-store)
@@ -24,6 +25,14 @@ lint: setup node_modules/installed
 spec: setup  ## Write api_spec.yaml from the schemas. A failure leaves the old file as it was.
 	$(BIN)/python -m retcon.api.openapi > .venv/api_spec.yaml
 	mv .venv/api_spec.yaml api_spec.yaml
+
+client: spec node_modules/installed  ## Write api_spec.yaml, and build clients/typescript on its types.
+	$(NPM) --prefix clients/typescript run --silent build
+
+fuzz: setup  ## Fuzz the dice parser, the roster reader and the import, for FUZZ_SECONDS each.
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[fuzz]'
+	$(BIN)/retcon install-store
+	for target in dice rosters imports; do $(BIN)/python -m tests.fuzz $$target -max_total_time=$(FUZZ_SECONDS) || exit; done
 
 setup: .venv/installed
 

@@ -1,0 +1,117 @@
+/** One encounter, through one credential. */
+
+import { type JobOptions, runJob } from "./jobs.js";
+import { filled, type Query } from "./routes.js";
+import { type News, subscribe, type SubscribeOptions } from "./subscription.js";
+import type { Call, CallOptions, Transport } from "./transport.js";
+import type { Command, Dispute, Entry, Schemas, State } from "./types.js";
+
+/** What the user was looking at: a state, its version, or its ETag. If the log has moved on, nothing is written. */
+export type Seen = Pick<State, "version"> | number | string;
+
+type Correcting = Omit<JobOptions, "ifMatch">;
+type Sighting = Query<"GET", "/v1/encounters/{id}/combatants/{combatant}/options">;
+
+// An ETag is a surer guard than a version, which a failover of the store can use twice.
+const etags = new WeakMap<object, string>();
+
+export class Encounter {
+  readonly #transport: Transport;
+  readonly #path: string;
+
+  constructor(
+    transport: Transport,
+    readonly id: string,
+  ) {
+    this.#transport = transport;
+    this.#path = filled("/v1/encounters/{id}", { id });
+  }
+
+  /** Now, or as it was `at` any version. */
+  state({ at, ...options }: CallOptions & { at?: number } = {}): Promise<State> {
+    return this.#send("GET", "", { ...options, query: { at } });
+  }
+
+  command(command: Command, options?: CallOptions): Promise<Schemas["Written"]> {
+    return this.#send("POST", "/commands", { ...options, body: command });
+  }
+
+  /** What a combatant may do now, and each attack's odds. */
+  options(combatant: string, query?: Sighting, options?: CallOptions): Promise<Schemas["Options"]> {
+    return this.#send("GET", filled("/combatants/{combatant}/options", { combatant }), { ...options, query });
+  }
+
+  /** Every entry in order, undone ones too. */
+  log(options?: CallOptions & { after?: number }): AsyncGenerator<Entry> {
+    return this.#entries("/log", options);
+  }
+
+  /** Only the entries that are in force. */
+  timeline(options?: CallOptions & { after?: number }): AsyncGenerator<Entry> {
+    return this.#entries("/timeline", options);
+  }
+
+  /** It throws once the credential is revoked or the encounter is deleted. Other failures it outlasts. */
+  subscribe(options: SubscribeOptions = {}): AsyncGenerator<News> {
+    return subscribe(this.#transport, `${this.#path}/stream`, options);
+  }
+
+  undo(seen: Seen, body: Schemas["UndoRequest"] = {}, options?: Correcting): Promise<Schemas["Rewound"]> {
+    return this.#correct("/undo", seen, { ...options, body });
+  }
+
+  redo(seen: Seen, body: Schemas["RedoRequest"] = {}, options?: Correcting): Promise<Schemas["Rewound"]> {
+    return this.#correct("/redo", seen, { ...options, body });
+  }
+
+  /** To commit what a preview showed, send the same edits with the same `seen`. */
+  retcon(seen: Seen, body: Schemas["RetconRequest"], options?: Correcting): Promise<Schemas["Retconned"]> {
+    return this.#correct("/retcons", seen, { ...options, body });
+  }
+
+  audit(options?: JobOptions): Promise<Schemas["Audit"]> {
+    return runJob(this.#transport, `${this.#path}/audits`, { ...options, body: {} });
+  }
+
+  fork(body: Schemas["ForkRequest"] = {}, options?: JobOptions): Promise<Schemas["Copied"]> {
+    return runJob(this.#transport, `${this.#path}/forks`, { ...options, body });
+  }
+
+  dispute(body: Schemas["NewDispute"], options?: CallOptions): Promise<Dispute> {
+    return this.#send("POST", "/disputes", { ...options, body });
+  }
+
+  createToken(body: Schemas["NewToken"], options?: CallOptions): Promise<Schemas["IssuedToken"]> {
+    return this.#send("POST", "/tokens", { ...options, body });
+  }
+
+  revokeToken(token: string, options?: CallOptions): Promise<void> {
+    return this.#send("DELETE", filled("/tokens/{token}", { token }), { ...options });
+  }
+
+  /** JSON Lines, for `retcon verify` or an import. */
+  export(options?: CallOptions): Promise<string> {
+    return this.#send("GET", "/export", { ...options });
+  }
+
+  async #send<T>(method: string, path: string, call: Call): Promise<T> {
+    const { headers, body } = await this.#transport.send(method, this.#path + path, call);
+    const etag = headers.get("ETag");
+    if (etag && body && typeof body === "object") etags.set("state" in body ? (body.state as State) : body, etag);
+    return body as T;
+  }
+
+  async #correct<T>(path: string, seen: Seen, call: Call & JobOptions): Promise<T> {
+    const ifMatch = typeof seen === "object" ? (etags.get(seen) ?? seen?.version) : seen;
+    if (ifMatch === undefined) throw new TypeError("First give the state or the version that the user has seen.");
+    return runJob(this.#transport, this.#path + path, { ...call, ifMatch });
+  }
+
+  async *#entries(path: string, options: CallOptions & { after?: number } = {}): AsyncGenerator<Entry> {
+    for (let after: number | null = options.after ?? 0; after !== null; ) {
+      const page: Schemas["EntryPage"] = await this.#send("GET", path, { ...options, query: { after, limit: 500 } });
+      yield* page.entries;
+      after = page.next;
+    }
+  }
+}
