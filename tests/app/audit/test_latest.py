@@ -5,7 +5,7 @@ from tests.support.api import body_of, code_of, in_process
 
 def test_the_last_audit_is_kept_with_its_time_and_the_version_that_it_reached(api, store_url):
     table = api.create("vex", "brute")
-    assert code_of(table.get("/audits/latest")) == "not_found"
+    assert table.get("/audits/latest").status_code == 204
     table.audit()
     (entry,) = table.do("advance_tick")["entries"]
     started = datetime.now(UTC).replace(microsecond=0)

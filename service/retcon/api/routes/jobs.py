@@ -16,7 +16,7 @@ from retcon.app.retcons.edits import Retcon, read_retcon
 from retcon.rules.shapes import parse
 
 from .. import schemas
-from ..answers import answer
+from ..answers import answer, no_content
 from ..bodies import MAX_IMPORT, chunks
 from ..call import Call
 from ..openapi import examples
@@ -67,10 +67,11 @@ def audit(call: Call) -> Response:
     return _submit(call, "audit", head)
 
 
-@routes.add("GET", "/v1/encounters/{id}/audits/latest", need="inspect", answers={200: Audit})
+@routes.add("GET", "/v1/encounters/{id}/audits/latest", need="inspect", answers={200: Audit, 204: None})
 def get_latest_audit(call: Call) -> Response:
-    """Read the last audit's verdict, when it was given, and the version that it reached. 404 before the first."""
-    return answer(call.service.auditor.latest(call.unread_head().id))
+    """Read the last audit's verdict, when it was given, and the version that it reached. 204 before the first."""
+    latest = call.service.auditor.latest(call.unread_head().id)
+    return answer(latest) if latest else no_content()
 
 
 @_job_route("/v1/encounters/{id}/forks", schemas.Copied, body=Fork)

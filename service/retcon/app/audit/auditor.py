@@ -7,7 +7,6 @@ import msgspec
 from msgspec.structs import asdict
 from redis import Redis
 
-from retcon.rules.refusal import Refusal
 from retcon_events.attachments import Attachments
 from retcon_events.entries import Head
 from retcon_events.store import LogStore
@@ -36,11 +35,9 @@ class Auditor:
         self._audits.put(encounter, "latest", msgspec.json.encode(audit))
         return audit
 
-    def latest(self, encounter: str) -> Audit:
+    def latest(self, encounter: str) -> Audit | None:
         stored = self._audits.get(encounter, "latest")
-        if stored is None:
-            raise Refusal("not_found", "This encounter has not been audited yet. A POST to its `audits` does that.")
-        return msgspec.json.decode(stored, type=Audit)
+        return None if stored is None else msgspec.json.decode(stored, type=Audit)
 
     def _examine(self, encounter: str, head: Head, facts: Facts, progress: Progress) -> Verdict:
         passes = iter([(0.0, 0.1), (0.1, 1.0)])
