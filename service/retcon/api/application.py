@@ -6,6 +6,7 @@ from flask import Flask, Response, request
 
 from retcon.app.service import Service
 from retcon.settings import Settings
+from retcon.web import serve_pages
 
 from .call import Call
 from .cors import allow_origins
@@ -24,6 +25,7 @@ def create_app(service: Service, settings: Settings) -> Flask:
         rule = route.path.replace("{", "<").replace("}", ">")
         app.add_url_rule(rule, route.handler.__name__, _view(service, route), methods=[route.method])
     serve_docs(app)
+    serve_pages(app)
     answer_errors_with_problems(app)
     metrics = Metrics(service)
     metrics.serve(app, settings.metrics_token)

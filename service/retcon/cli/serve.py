@@ -5,7 +5,7 @@ import click
 
 from retcon.cli import options
 from retcon.runtime.data_folder import DataFolder
-from retcon.runtime.demo import DemoFailed, Table, play
+from retcon.runtime.demo import DemoFailed, Table, play, review_link
 from retcon.runtime.logs import configure_logging
 from retcon.runtime.serving import Running, serving
 from retcon.runtime.supervisor import Stopped
@@ -18,7 +18,7 @@ from retcon.settings import Settings
 @options.data
 @options.workers
 @options.log_level
-@click.option("--demo", is_flag=True, help="If the store is empty, play a short fight first.")
+@click.option("--demo", is_flag=True, help="If the store is empty, play a short fight first. Print a link to it.")
 def serve(host: str, port: int, folder: DataFolder, workers: int, log_level: str, demo: bool) -> None:
     """Run everything: the API, the workers and a store.
 
@@ -30,7 +30,7 @@ def serve(host: str, port: int, folder: DataFolder, workers: int, log_level: str
         suppress(Stopped),
         serving(settings, folder, host=host, port=port, workers=workers, log_level=log_level) as running,
     ):
-        table = _play_demo(running) if demo and running.store_is_empty else None
+        table = _play_demo(running) if demo and running.key else None
         _welcome(running, settings, folder, table)
         running.supervisor.run()
 
@@ -38,7 +38,10 @@ def serve(host: str, port: int, folder: DataFolder, workers: int, log_level: str
 def _play_demo(running: Running) -> Table | None:
     table = Table(address=running.address, key=running.key or "", say=click.echo, pause=running.supervisor.pause)
     try:
-        play(table)
+        if running.store_is_empty:
+            play(table)
+        if link := review_link(table):
+            table.links["Demo"] = link
     except DemoFailed as error:
         click.echo(f"The demo stopped short: {error}", err=True)
         return None
@@ -54,7 +57,7 @@ def _welcome(running: Running, settings: Settings, folder: DataFolder, table: Ta
         "Store": "at REDIS_URL" if settings.redis_url else str(folder.store),
         "Key": key_note,
     }
-    url = running.address + (table.encounter if table else "/v1/encounters")
+    url = running.address + (table.encounter if table and table.encounter else "/v1/encounters")
     click.echo("\nRetcon is ready.\n")
     for label, value in rows.items():
         click.echo(f"  {label:<10}{click.format_filename(value)}")

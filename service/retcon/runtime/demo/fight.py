@@ -1,5 +1,6 @@
 """The script of the demo. Every die is a table die, so the story is the same each time."""
 
+from retcon.runtime.demo.link import EXTERNAL_ID
 from retcon.runtime.demo.table import Table
 
 VEX = {
@@ -40,7 +41,7 @@ def play(table: Table) -> None:
 
 def _the_first_blow(table: Table) -> None:
     table.narrate("Midnight at the National Cheese Reserve. Baron Fondue has the vault open. Vex drops in.")
-    table.create(name="The Cheese Reserve job", ruleset="heroic", combatants=[VEX, BARON])
+    table.create(name="The Cheese Reserve job", ruleset="heroic", combatants=[VEX, BARON], external_id=EXTERNAL_ID)
     table.command("advance_tick", rolls={"initiative.vex": [8], "initiative.baron": [3]})
     table.command(
         "declare_attack", attacker="vex", target="baron", weapon="sword", rolls={"hit": [9], "damage": [6, 5]}

@@ -69,7 +69,7 @@ class Table:
             self.pause(1)
         if answer.status >= 400:
             raise DemoFailed(f"{method} {path} was refused: {answer.body['detail']}")
-        return dict(answer.body)
+        return dict(answer.body or {})
 
     def _read_out(self, answer: Json) -> Json:
         for entry in answer.get("entries", ()):

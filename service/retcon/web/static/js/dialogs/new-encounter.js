@@ -1,0 +1,118 @@
+/** Starting an encounter, from a roster file or the example. */
+
+import { Refusal, ROOT } from "../api/client.js";
+import { Form } from "../forms/form.js";
+import { choice, field } from "../forms/kinds.js";
+import { h } from "../lib/dom.js";
+import { coalesced } from "../lib/pacing.js";
+import { count } from "../lib/words.js";
+import { Attempt, button, download, refusalNote, tag } from "../views/parts.js";
+import { Dialog, dialogBody } from "./dialog.js";
+
+/** @import { Client } from "../api/client.js" */
+
+const MOST_FAULTS = 30;
+
+/** @param {Client} client */
+export function openNewEncounter(client) {
+  const dialog = new Dialog("New encounter", "roomy");
+  const reading = new Attempt(dialog.draw);
+  /** Null is the example. @type {File | null} */
+  let file = null;
+  /** @type {{ruleset: string, combatants: Json[], warnings: string[]} | null} */
+  let roster = null;
+
+  const fields = [
+    field("text", "name", { placeholder: "The bank job" }),
+    choice("ruleset", ["heroic", "opposed"], { label: "Rules" }),
+    field("check", "player_rolls", {
+      label: "Players may give their own table dice",
+      read: (on) => (on ? "own" : undefined),
+    }),
+  ];
+  /** @type {Form} */
+  const form = new Form(
+    {},
+    () => fields,
+    () => (form.read().ruleset === roster?.ruleset ? dialog.draw() : read()),
+  );
+  const example = () => client.send(`v1/rosters/example?ruleset=${form.read().ruleset}`);
+
+  const read = coalesced(() => {
+    roster = null;
+    return reading.run(async () => {
+      const { ruleset } = form.read();
+      roster = {
+        ruleset,
+        ...(await client.post(`v1/rosters?ruleset=${ruleset}`, file ?? (await (await example()).blob()))),
+      };
+    });
+  });
+
+  /** @param {{target: HTMLInputElement}} event */
+  const onchange = ({ target }) => {
+    file = target.files?.[0] ?? null;
+    read();
+  };
+  /** A file that was mended and is chosen again must count as a change. @param {{target: HTMLInputElement}} event */
+  const onclick = ({ target }) => {
+    target.value = "";
+  };
+  const save = () => dialog.attempt.run(() => download(example(), `${form.read().ruleset}-roster.csv`));
+
+  dialog.open(
+    () => [
+      dialogBody(
+        form.render(dialog.attempt.refusal),
+        h(
+          "div",
+          { class: "field" },
+          h("label", { for: "roster" }, "Roster file"),
+          h("input", { id: "roster", type: "file", accept: ".csv,.tsv,.txt,text/csv", onchange, onclick }),
+          h(
+            "small",
+            {},
+            "CSV from a spreadsheet, a row for each combatant. ",
+            button("Download the example", save, { class: "link" }),
+          ),
+        ),
+        h("h3", {}, file ? file.name : "The example roster"),
+        reading.refusal
+          ? faultsView(reading.refusal)
+          : roster
+            ? rosterView(roster)
+            : h("p", { class: "muted" }, "Reading…"),
+      ),
+      dialog.footer("Start the encounter", { off: !roster || reading.busy }),
+    ],
+    async () => {
+      const settings = form.read();
+      if (!settings.name) throw new Refusal({ code: "invalid", detail: "Give the encounter a name." });
+      const { state } = await client.post("v1/encounters", { ...settings, combatants: roster?.combatants });
+      location.assign(new URL(`review/${state.id}`, ROOT));
+    },
+  );
+  read();
+}
+
+/** @param {{combatants: Json[], warnings: string[]}} roster */
+function rosterView({ combatants, warnings }) {
+  const rows = combatants.map(({ id, name, side, hp }) =>
+    h("li", {}, h("strong", {}, name ?? id), side && tag(side, "outline"), h("span", { class: "muted" }, `${hp} HP`)),
+  );
+  return [h("ul", { class: "roster" }, rows), ...warnings.map((each) => h("p", { class: "note" }, each))];
+}
+
+/** @param {Refusal} refusal */
+function faultsView(refusal) {
+  const faults = Object.entries(refusal.errors).flatMap(([place, found]) => found.map((fault) => [place, fault]));
+  if (!faults.length) return refusalNote(refusal);
+  return [
+    refusalNote({ message: `This roster has ${count(faults.length, "fault")}. Mend the file, and choose it again.` }),
+    h(
+      "ul",
+      { class: "remarks" },
+      faults.slice(0, MOST_FAULTS).map(([place, fault]) => h("li", {}, h("b", {}, place), `: ${fault}`)),
+    ),
+  ];
+}

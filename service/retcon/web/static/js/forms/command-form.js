@@ -1,0 +1,75 @@
+/** A form for any command: a menu of types, and the fields of the one that is chosen. */
+
+import { h } from "../lib/dom.js";
+import { COMMANDS } from "./commands.js";
+import { fieldView } from "./field.js";
+import { Form } from "./form.js";
+import { field } from "./kinds.js";
+import { tableDiceFields } from "./rolls.js";
+
+/** @import { Refusal } from "../api/client.js" */
+/** @import { Fight } from "../model/fight.js" */
+/** @import { Setting } from "./kinds.js" */
+
+export class CommandForm {
+  #fight;
+  #start;
+  #options;
+  #form;
+
+  /**
+   * @param {Fight} fight
+   * @param {Command} start
+   * @param {object} options
+   * @param {() => State} options.state the fight at the place of the command
+   * @param {readonly string[]} options.types those on the menu
+   * @param {() => void} options.changed
+   * @param {boolean} [options.recorded] `start` is in the log, and is being amended
+   */
+  constructor(fight, start, options) {
+    this.#fight = fight;
+    this.#start = start;
+    this.#options = options;
+    this.#form = this.#formFor(start.type);
+  }
+
+  /** @returns {Command} */
+  read() {
+    return this.#form.read();
+  }
+
+  /** @param {Refusal | null} refusal */
+  render(refusal) {
+    const { types, changed } = this.#options;
+    const options = types.map((type) => /** @type {const} */ ([type, COMMANDS.get(type)?.label ?? type]));
+    const menu = fieldView(
+      field("choice", "type", { label: "Command", options }),
+      "command-type",
+      this.#form.base.type,
+      (type) => {
+        this.#form = this.#formFor(String(type));
+        changed();
+      },
+    );
+    return h("div", { class: "stack" }, types.length > 1 && menu, this.#form.render(refusal));
+  }
+
+  /** @param {string} type */
+  #formFor(type) {
+    const [fight, start, { state, changed, recorded }] = [this.#fight, this.#start, this.#options];
+    const base = type === start.type ? start : { type };
+    const fieldsOf = (/** @type {Setting["peek"]} */ peek) => {
+      const who = start.attacker ?? start.combatant ?? (fight.seesAll ? state().clock.turn?.combatant : undefined);
+      const setting = { fight, state: state(), base, peek, who };
+      const givesFaces = fight.seesAll || state().settings.player_rolls === "own";
+      return [
+        ...(COMMANDS.get(type)?.fields(setting) ?? []),
+        ...(givesFaces && !(recorded && base === start) ? tableDiceFields(setting, "Dice thrown at the table") : []),
+        field("prose", "note", { group: "A note for the log" }),
+      ];
+    };
+    const form = new Form(base, fieldsOf, changed);
+    form.showsChanges = Boolean(recorded) && base === start;
+    return form;
+  }
+}

@@ -1,0 +1,125 @@
+/** One field of a form: how its value is shown, typed and read. */
+
+import { classes, h } from "../lib/dom.js";
+
+/** @import { Path } from "../lib/documents.js" */
+
+/** @typedef {string | boolean | string[]} Typed what a control holds */
+
+/**
+ * @typedef {object} Field
+ * @property {Path} path where its value goes
+ * @property {string} label
+ * @property {"text" | "prose" | "whole" | "number" | "list" | "faces" | "check" | "choice" | "several" | "absent"} kind
+ * @property {string} [id] its name among what was typed, where the path would not stay the same
+ * @property {boolean} [steers] it only decides which other fields there are
+ * @property {readonly (readonly [string, string])[]} [options] values, with their labels
+ * @property {readonly string[]} [suggestions]
+ * @property {unknown} [initial] shown in place of what the document has, and written only if it is changed
+ * @property {string | null | undefined} [fallback] written where the document has nothing
+ * @property {(typed: any) => unknown} [read]
+ * @property {string | undefined} [placeholder]
+ * @property {string} [hint]
+ * @property {string | undefined} [group] the disclosure that it is kept in
+ */
+
+/** What was typed cannot be read. */
+export class Misread extends Error {}
+
+/** @param {Field} field */
+export const idOf = (field) => field.id ?? field.path.join(".");
+
+/**
+ * @param {Field} field
+ * @param {any} value
+ * @returns {Typed}
+ */
+export function show({ kind }, value) {
+  if (kind === "check") return Boolean(value);
+  if (kind === "several") return value ?? [];
+  return Array.isArray(value) ? value.join(", ") : String(value ?? "");
+}
+
+/**
+ * @param {Field} field
+ * @param {Typed} typed
+ * @returns {unknown} undefined for a blank
+ */
+export function read(field, typed) {
+  if (typed === "" || (typeof typed === "string" && !typed.trim())) return undefined;
+  if (field.read) return field.read(typed);
+  if (typeof typed !== "string") return typed || undefined;
+  const text = typed.trim();
+  if (field.kind === "list")
+    return text
+      .split(",")
+      .map((each) => each.trim())
+      .filter(Boolean);
+  if (field.kind === "faces") {
+    if (!/^\d+([\s,+]+\d+)*[\s,]*$/.test(text)) throw new Misread("Give one face for each die, such as 3, 5.");
+    return text.match(/\d+/g)?.map(Number);
+  }
+  if (field.kind !== "whole" && field.kind !== "number") return text;
+  // The story writes a true minus sign, and it may be pasted from there.
+  const figure = text.replace("−", "-");
+  if (field.kind === "whole" && !/^[+-]?\d{1,15}$/.test(figure)) throw new Misread("Give a whole number.");
+  if (!/^[+-]?(\d{1,15}\.?\d*|\.\d+)$/.test(figure)) throw new Misread("Give a number, such as 7.5.");
+  return Number(figure);
+}
+
+/**
+ * @param {Field} field
+ * @param {string} id unique on the page
+ * @param {Typed} typed
+ * @param {(typed: Typed) => void} type
+ * @param {{fault?: string | undefined, was?: string | null}} [remarks]
+ */
+export function fieldView(field, id, typed, type, { fault, was } = {}) {
+  const { kind, label, options = [], suggestions } = field;
+  const remark = fault ?? was ?? field.hint;
+  const note = remark && h("small", { id: `${id}-note`, class: classes(fault && "fault") }, remark);
+  const look = { class: classes("field", `as-${kind}`, was && "changed"), "data-key": idOf(field) };
+  /** @type {(text: string, checked: boolean, set: (on: boolean) => void) => Node} */
+  const box = (text, checked, set) =>
+    h(
+      "label",
+      { class: "box" },
+      h("input", { type: "checkbox", checked, onchange: (event) => set(event.target.checked) }),
+      text,
+    );
+  if (kind === "check") return h("div", look, box(label, Boolean(typed), type), note);
+  if (Array.isArray(typed)) {
+    const boxes = options.map(([value, text]) =>
+      box(text, typed.includes(value), (on) => type(on ? [...typed, value] : typed.filter((each) => each !== value))),
+    );
+    return h("fieldset", look, h("legend", {}, label), boxes, note);
+  }
+  const shared = {
+    id,
+    value: typed,
+    "aria-invalid": fault ? true : null,
+    "aria-describedby": note ? `${id}-note` : null,
+    oninput: (/** @type {{target: HTMLInputElement}} */ event) => type(event.target.value),
+  };
+  const text = { ...shared, placeholder: field.placeholder, autocomplete: "off" };
+  // A log may hold a value that the menu lacks, such as a weapon's alias.
+  const menu = options.some(([value]) => value === typed) ? options : [[String(typed), String(typed)], ...options];
+  const control =
+    kind === "choice"
+      ? h(
+          "select",
+          shared,
+          menu.map(([value, name]) => h("option", { value, "data-key": value }, name)),
+        )
+      : kind === "prose"
+        ? h("textarea", { ...text, rows: 3, maxlength: 2000 })
+        : h("input", { ...text, type: "text", list: suggestions && `${id}-list` });
+  const list =
+    suggestions &&
+    h(
+      "datalist",
+      { id: `${id}-list` },
+      suggestions.map((each) => h("option", {}, each)),
+    );
+  return h("div", look, h("label", { for: id }, label), control, list, note);
+}

@@ -1,0 +1,28 @@
+/** What combatants are called. */
+
+import { valueAt } from "../lib/documents.js";
+
+/** @typedef {(id: string | null | undefined) => string} NameOf */
+
+/**
+ * @param {State} state
+ * @param {string | null | undefined} id
+ * @returns {Combatant | undefined}
+ */
+export const combatantIn = (state, id) => valueAt(state.combatants, [id ?? ""]);
+
+/**
+ * Those who have left are known by the log. Null is someone hidden from this viewer.
+ * @param {State} state
+ * @param {readonly Entry[]} log
+ * @returns {NameOf}
+ */
+export function namer(state, log) {
+  /** @param {string} id */
+  const departed = (id) => {
+    /** @param {FightEvent} event */
+    const joins = (event) => event.type === "combatant_joined" && event.combatant === id;
+    return log.find((entry) => entry.events?.some(joins))?.events?.find(joins)?.sheet.name;
+  };
+  return (id) => (id ? (combatantIn(state, id)?.name ?? departed(id) ?? id) : "Someone");
+}

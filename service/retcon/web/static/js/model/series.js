@@ -1,0 +1,42 @@
+/** Each combatant's tracks over the fight, worked out from the events of the log. It asks the server nothing. */
+
+/** @type {readonly TrackName[]} */
+export const TRACKS = ["hp", "wp", "fatigue"];
+
+/** @typedef {{moment: number, max: number, left: number}} Point */
+/** @typedef {Map<string, Map<TrackName, Point[]>>} Series by combatant, then by track */
+
+/**
+ * There is a point wherever a track changes. A masked combatant's sheet has no numbers, so they have no series.
+ * @param {readonly Entry[]} moments
+ * @returns {Series}
+ */
+export function seriesOf(moments) {
+  /** @type {Series} */
+  const series = new Map();
+  moments.forEach((entry, moment) => {
+    for (const event of entry.events ?? []) {
+      if (event.sheet?.hp) {
+        const tracks = series.get(event.combatant) ?? new Map();
+        series.set(event.combatant, tracks);
+        for (const track of TRACKS.filter((name) => event.sheet[name])) {
+          const [points, max] = [tracks.get(track) ?? [], event.sheet[track]];
+          const last = event.type === "combatant_joined" ? undefined : points.at(-1);
+          points.push({ moment, max, left: Math.max(0, max - (last ? last.max - last.left : 0)) });
+          tracks.set(track, points);
+        }
+      } else if (event.taken !== undefined) {
+        const points = series.get(event.combatant)?.get(event.track);
+        const last = points?.at(-1);
+        if (last) points?.push({ moment, max: last.max, left: last.max - event.taken });
+      }
+    }
+  });
+  return series;
+}
+
+/**
+ * @param {readonly Point[]} points
+ * @param {number} moment
+ */
+export const pointAt = (points, moment) => points.findLast((point) => point.moment <= moment);

@@ -1,0 +1,109 @@
+/** The first page: the encounters of whoever enters a key. A token leads straight to its own. */
+
+import { Client, Refusal, ROOT } from "../api/client.js";
+import { forget, HOME, isTicket, recall, remember } from "../api/credentials.js";
+import { openNewEncounter } from "../dialogs/new-encounter.js";
+import { signInForm } from "../dialogs/sign-in.js";
+import { byId, h, patch } from "../lib/dom.js";
+import { restoreTheme, themeButton } from "../lib/theme.js";
+import { count, spoken } from "../lib/words.js";
+import { brand } from "../views/masthead.js";
+import { Attempt, button, refusalNote, tag } from "../views/parts.js";
+
+restoreTheme();
+const remembered = recall(HOME);
+if (remembered) showList(new Client(remembered));
+else showGate();
+
+/** @param {{message: string} | null} [refusal] */
+function showGate(refusal) {
+  forget(HOME);
+  document.body.dataset.showing = "gate";
+  showMasthead(false);
+  byId("gate").replaceChildren(
+    h("h1", {}, "Every ruling, open to review"),
+    h(
+      "p",
+      { class: "muted" },
+      "Run a fight, watch it again, and amend any blow. All that followed is judged anew, with the same dice.",
+    ),
+    refusalNote(refusal) ?? "",
+    signInForm(enter),
+    h("p", { class: "muted" }, h("code", {}, "retcon serve"), " says where the key is when it starts."),
+  );
+}
+
+/** @param {string} secret */
+async function enter(secret) {
+  if (isTicket(secret))
+    throw new Refusal({ code: "forbidden", detail: "This is a ticket. Open the link that it came in." });
+  const client = new Client(secret);
+  /** @type {Me} */
+  const { encounter } = await client.get("v1/me");
+  remember(encounter ? `${encounter}:` : HOME, secret);
+  if (encounter) location.assign(new URL(`review/${encounter}`, ROOT));
+  else showList(client);
+}
+
+/** @param {boolean} signedIn */
+function showMasthead(signedIn) {
+  const docs = h("a", { class: "button quiet", href: new URL("docs", ROOT).href }, "API docs");
+  const signOut = signedIn && button("Sign out", () => showGate(), { class: "quiet" });
+  patch(byId("masthead"), brand(), h("div", { class: "tools" }, docs, signOut, themeButton()));
+}
+
+/** @param {Client} client */
+function showList(client) {
+  /** @type {Summary[]} */
+  const encounters = [];
+  /** Undefined before the first page, and null after the last. @type {string | null | undefined} */
+  let after;
+  const attempt = new Attempt(draw);
+  const readOn = () =>
+    attempt.run(async () => {
+      const page = await client.get("v1/encounters", { after });
+      encounters.push(...page.encounters);
+      after = page.next;
+    });
+
+  function draw() {
+    if (attempt.refusal?.code === "unauthorized") return showGate(attempt.refusal);
+    const start = button("New encounter", () => openNewEncounter(client), { icon: "plus", class: "primary" });
+    patch(
+      byId("list"),
+      h("div", { class: "row apart" }, h("h1", {}, "Encounters"), start),
+      encounters.length > 0 && h("ul", { class: "encounters" }, encounters.map(summaryView)),
+      after === null &&
+        !encounters.length &&
+        h("p", { class: "empty muted" }, "There are none yet. Start one from the example roster, or from your own."),
+      refusalNote(attempt.refusal),
+      (after || attempt.refusal) && button(after ? "Show older ones" : "Try again", readOn),
+    );
+  }
+
+  byId("gate").replaceChildren();
+  document.body.dataset.showing = "list";
+  showMasthead(true);
+  readOn();
+}
+
+/** @param {Summary} summary */
+function summaryView({ id, name, ruleset, status, round, combatants, version }) {
+  const facts = [
+    round ? `Round ${round}` : "Not begun",
+    count(combatants, "combatant"),
+    count(version, "entry", "entries"),
+  ];
+  return h(
+    "li",
+    { "data-key": id },
+    h("h2", {}, h("a", { href: new URL(`review/${id}`, ROOT).href }, name)),
+    h("p", { class: "muted" }, facts.join(" · ")),
+    h(
+      "p",
+      { class: "tags" },
+      tag(`${spoken(ruleset)} rules`, "outline"),
+      tag(status, status === "active" ? "good" : ""),
+    ),
+  );
+}

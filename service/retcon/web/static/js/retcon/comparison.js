@@ -1,0 +1,186 @@
+/** Before and after, side by side. */
+
+import { same } from "../lib/documents.js";
+import { classes, h } from "../lib/dom.js";
+import { count, spoken } from "../lib/words.js";
+import { headline } from "../model/headlines.js";
+import { combatantIn, namer } from "../model/names.js";
+import { TRACKS } from "../model/series.js";
+import { rollsIn } from "../model/story.js";
+import { bar, conditionTags } from "../views/combatants.js";
+import { rollsView } from "../views/dice.js";
+import { consequences } from "../views/entry.js";
+import { tag } from "../views/parts.js";
+import { diceOf, pairsOf, stands } from "./difference.js";
+
+/** @import { Content } from "../lib/dom.js" */
+/** @import { NameOf } from "../model/names.js" */
+/** @import { Pair } from "./difference.js" */
+
+/** @typedef {{log: readonly Entry[], head: State, result: Retconned}} Preview a result, with what it was judged on */
+
+const MOST_PAIRS = 40;
+const MOST_KEPT_ROLLS = 6;
+const MARKS = { kept: "same die", changed: "changed", new: "new roll" };
+
+/**
+ * @param {Preview} preview
+ * @param {Content} prompts the choices that the GM has to make
+ */
+export function comparisonView({ log, head, result }, prompts) {
+  const nameOf = namer(result.state, log);
+  const pairs = pairsOf(log, result);
+  const dice = diceOf(pairs);
+  const [kept, changed, fresh] = /** @type {const} */ (["kept", "changed", "new"]).map(
+    (fate) => dice.byFate.get(fate)?.length ?? 0,
+  );
+  /** @param {Roll} roll */
+  const mark = (roll) => tag(MARKS[dice.fate(roll)], dice.fate(roll) === "kept" ? "good" : "accent");
+  const differing = pairs.filter((pair) => !stands(pair));
+  const [fallen, added] = [
+    differing.filter(({ after }) => !after).length,
+    differing.filter(({ before }) => !before).length,
+  ];
+  const altered = differing.length - fallen - added;
+  const runs = runsOf(pairs);
+  return [
+    h(
+      "p",
+      { class: "tally", role: "status" },
+      figure(altered, altered === 1 ? "ruling changes" : "rulings change"),
+      figure(fallen, fallen === 1 ? "falls away" : "fall away"),
+      added > 0 && figure(added, "new"),
+      figure(kept ?? 0, kept === 1 ? "roll stays" : "rolls stay"),
+      !!changed && figure(changed, changed === 1 ? "roll changes" : "rolls change"),
+      !!fresh && figure(fresh, fresh === 1 ? "new roll" : "new rolls"),
+    ),
+    result.rules_changed &&
+      h("p", { class: "note" }, "Some of these were first judged under an older version of the rules."),
+    result.rerolled.length > 0 &&
+      h(
+        "p",
+        { class: "note" },
+        `The table's faces no longer fit, so the server rolls: ${result.rerolled.map(({ name }) => name).join(", ")}.`,
+      ),
+    prompts,
+    h("div", { class: "pair heads", "aria-hidden": true }, h("p", {}, "Before"), h("p", {}, "After")),
+    h("h3", {}, "Where it leaves them"),
+    standingsView(head, result.state),
+    h("h3", {}, "Blow by blow"),
+    h(
+      "ol",
+      { class: "pairs" },
+      runs
+        .slice(0, MOST_PAIRS)
+        .map((run) => (run[0] && !stands(run[0]) ? pairView(run[0], nameOf, mark) : standingRun(run, nameOf, mark))),
+    ),
+    runs.length > MOST_PAIRS &&
+      h(
+        "p",
+        { class: "muted" },
+        `And ${count(runs.slice(MOST_PAIRS).flat().length, "later entry", "later entries")}, which are counted above.`,
+      ),
+  ];
+}
+
+/** @type {(number: number, words: string) => Node} */
+const figure = (number, words) => h("span", {}, h("b", {}, number.toLocaleString("en")), ` ${words}`);
+
+/** @type {(side: "before" | "after", look: string | false, ...content: Content[]) => Node} */
+const cell = (side, look, ...content) =>
+  h("div", { class: classes("cell", side, look) }, h("span", { class: "side-name" }, spoken(side)), ...content);
+
+/**
+ * A pair that differs is a run of its own.
+ * @param {readonly Pair[]} pairs
+ */
+function runsOf(pairs) {
+  /** @type {Pair[][]} */
+  const runs = [];
+  for (const pair of pairs) {
+    const run = runs.at(-1);
+    if (run?.[0] && stands(run[0]) && stands(pair)) run.push(pair);
+    else runs.push([pair]);
+  }
+  return runs;
+}
+
+/**
+ * @param {State} before
+ * @param {State} after
+ */
+function standingsView(before, after) {
+  /** @param {Combatant | undefined} each */
+  const standing = (each) => each && [TRACKS.map((track) => each[track]), each.conditions];
+  const ids = [...new Set([before, after].flatMap(({ combatants }) => Object.keys(combatants)))];
+  const moved = ids.filter((id) => !same(standing(combatantIn(before, id)), standing(combatantIn(after, id))));
+  /** @param {Combatant | undefined} each */
+  const view = (each) =>
+    each
+      ? [
+          h("p", { class: "title" }, h("strong", {}, each.name), conditionTags(each.conditions)),
+          TRACKS.map((track) => each[track] && bar(each.name, track, each[track])),
+        ]
+      : h("p", { class: "muted" }, "Not in the fight");
+  if (!moved.length) return h("p", { class: "muted" }, "Everyone's tracks and conditions stay as they are.");
+  const rows = moved.map((id) =>
+    h(
+      "li",
+      { class: "pair" },
+      cell("before", false, view(combatantIn(before, id))),
+      cell("after", false, view(combatantIn(after, id))),
+    ),
+  );
+  return h("ul", { class: "pairs" }, rows);
+}
+
+/**
+ * @param {Pair} pair
+ * @param {NameOf} nameOf
+ * @param {(roll: Roll) => Node} mark
+ */
+function pairView({ before, after, why }, nameOf, mark) {
+  /** @param {Entry} entry */
+  const title = (entry) => h("p", { class: "title" }, h("strong", {}, headline(entry, nameOf)), consequences(entry));
+  return h(
+    "li",
+    { class: "pair" },
+    before
+      ? cell(
+          "before",
+          false,
+          title(before),
+          h("p", { class: "text" }, after ? before.text : h("del", {}, before.text)),
+          rollsView(rollsIn(before), nameOf),
+        )
+      : cell("before", "void", h("p", { class: "muted" }, "Did not happen")),
+    after
+      ? cell(
+          "after",
+          "fresh",
+          title(after),
+          h("p", { class: "text" }, after.text),
+          rollsView(rollsIn(after), nameOf, mark),
+        )
+      : cell("after", "void", h("p", {}, tag("falls away", "bad", "close")), why && h("p", { class: "text" }, why)),
+  );
+}
+
+/**
+ * @param {readonly Pair[]} run
+ * @param {NameOf} nameOf
+ * @param {(roll: Roll) => Node} mark
+ */
+function standingRun(run, nameOf, mark) {
+  const rolls = run.flatMap(({ after }) => rollsIn(after));
+  const told =
+    run.length === 1 ? "1 entry stands as it was" : `${count(run.length, "entry", "entries")} stand as they were`;
+  return h(
+    "li",
+    { class: "standing" },
+    h("p", { class: "muted" }, told),
+    rollsView(rolls.slice(0, MOST_KEPT_ROLLS), nameOf, mark),
+    rolls.length > MOST_KEPT_ROLLS &&
+      h("p", { class: "muted" }, `and ${count(rolls.length - MOST_KEPT_ROLLS, "more roll")}`),
+  );
+}

@@ -1,0 +1,107 @@
+/** A small chart for each combatant: what is left of each track, as a share of it, over the fight. */
+
+import { h, svg } from "../lib/dom.js";
+import { count, spoken } from "../lib/words.js";
+import { pointAt } from "../model/series.js";
+import { thinned } from "./scrubber.js";
+
+/** @import { Fight } from "../model/fight.js" */
+/** @import { NameOf } from "../model/names.js" */
+/** @import { Point } from "../model/series.js" */
+
+const [WIDTH, HEIGHT] = [1000, 100];
+
+/** A long line is drawn once, however often the playhead moves. @type {WeakMap<readonly Point[], string>} */
+const drawn = new WeakMap();
+
+/**
+ * @param {Fight} fight
+ * @param {NameOf} nameOf
+ */
+export function chartView({ series, story, playhead, head }, nameOf) {
+  const span = story.moments.length;
+  /** @param {number} moment */
+  const left = (moment) => `left: ${(100 * moment) / span}%`;
+  const rounds = thinned(story.rounds, 8);
+  /** @param {MouseEvent & {currentTarget: Element}} event */
+  const scrub = ({ clientX, currentTarget }) => {
+    const box = currentTarget.getBoundingClientRect();
+    playhead.goToMoment(Math.floor((span * (clientX - box.left)) / box.width));
+  };
+  const charts = [...series].map(([id, tracks]) => {
+    const legend = [...tracks].map(([track, points]) => {
+      const point = pointAt(points, playhead.moment);
+      const sample = svg(
+        "svg",
+        { class: "sample", viewBox: "0 0 22 6", "aria-hidden": true },
+        svg("path", { d: "M0 3h22" }),
+      );
+      return h("span", { class: track }, sample, spoken(track), h("b", {}, point ? `${point.left}/${point.max}` : "–"));
+    });
+    const plot = svg(
+      "svg",
+      { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none", role: "img", "aria-label": inWords(tracks) },
+      svg("path", {
+        class: "grid",
+        d: `M0 0H${WIDTH}M0 50H${WIDTH}${rounds.map(({ moment }) => `M${(WIDTH * moment) / span} 0V${HEIGHT}`).join("")}`,
+      }),
+      [...tracks].map(([track, points]) => [
+        track === "hp" &&
+          svg("path", {
+            class: "area hp",
+            d: `${line(points, span)}V${HEIGHT}H${(WIDTH * (points[0]?.moment ?? 0)) / span}z`,
+          }),
+        svg("path", { class: `line ${track}`, d: line(points, span) }),
+      ]),
+    );
+    return h(
+      "figure",
+      { "data-key": id },
+      h("figcaption", {}, h("strong", {}, nameOf(id)), legend),
+      h(
+        "div",
+        { class: "plot", onclick: scrub, onpointermove: (event) => void (event.buttons && scrub(event)) },
+        plot,
+        h("i", { class: "cursor", style: left(playhead.moment + 0.5) }),
+      ),
+      h(
+        "div",
+        { class: "axis", "aria-hidden": true },
+        rounds.map(({ round, moment }) => h("span", { style: left(moment) }, `R${round}`)),
+      ),
+    );
+  });
+  const masked = Object.keys(head.combatants).filter((id) => !series.has(id)).length;
+  return h(
+    "div",
+    { class: "charts" },
+    charts.length > 0 &&
+      h("p", { class: "muted" }, "What is left of each track, from full to empty. Click a chart to go to that moment."),
+    charts,
+    masked > 0 && h("p", { class: "muted" }, `The numbers of ${count(masked, "combatant")} are not in your view.`),
+  );
+}
+
+/**
+ * @param {readonly Point[]} points
+ * @param {number} span
+ */
+function line(points, span) {
+  if (!drawn.has(points)) {
+    const steps = points.map(({ moment, left, max }, index) => {
+      const [x, y] = [(WIDTH * moment) / span, HEIGHT * (1 - left / max)].map((each) => each.toFixed(1));
+      return index ? `H${x}V${y}` : `M${x} ${y}`;
+    });
+    drawn.set(points, `${steps.join("")}H${WIDTH}`);
+  }
+  return drawn.get(points);
+}
+
+/** @param {Map<TrackName, Point[]>} tracks */
+function inWords(tracks) {
+  const told = [...tracks].map(([track, points]) => {
+    const lowest = points.reduce((least, point) => Math.min(least, point.left), Infinity);
+    return `${spoken(track)} starts at ${points[0]?.left}, is lowest at ${lowest}, and ends at ${points.at(-1)?.left}.`;
+  });
+  return told.join(" ");
+}

@@ -1,0 +1,71 @@
+/** The rulings that have been flagged. */
+
+import { openUphold } from "../dialogs/dispute.js";
+import { h } from "../lib/dom.js";
+import { author } from "../lib/words.js";
+import { headline } from "../model/headlines.js";
+import { openRetcon } from "../retcon/dialog.js";
+import { button, panel, tag } from "./parts.js";
+
+/** @import { Fight } from "../model/fight.js" */
+/** @import { NameOf } from "../model/names.js" */
+
+const MOST_SHOWN = 20;
+
+/**
+ * The open ones come first, oldest first, and then those that were closed last.
+ * @param {Fight} fight
+ * @param {NameOf} nameOf
+ */
+export function disputesView(fight, nameOf) {
+  const open = fight.disputes.filter(({ status }) => status === "open");
+  const all = [...open, ...fight.disputes.filter(({ status }) => status !== "open").reverse()];
+  const nothing = fight.me.role === "player" ? "None. To question a ruling, flag it." : "No ruling has been flagged.";
+  return panel(
+    "Disputes",
+    open.length > 0 && tag(`${open.length} open`, "warn"),
+    all.length
+      ? h(
+          "ul",
+          { class: "disputes" },
+          all.slice(0, MOST_SHOWN).map((each) => disputeView(fight, each, nameOf)),
+        )
+      : h("p", { class: "muted" }, nothing),
+    all.length > MOST_SHOWN && h("p", { class: "muted" }, `And ${all.length - MOST_SHOWN} more.`),
+  );
+}
+
+/**
+ * @param {Fight} fight
+ * @param {Dispute} dispute
+ * @param {NameOf} nameOf
+ */
+function disputeView(fight, dispute, nameOf) {
+  const { id, status, text, by, closed, flagged_version: version } = dispute;
+  const flagged = fight.log[version - 1];
+  const ruling = fight.story.withOrigin(dispute.origin);
+  const amendable = ruling && fight.story.holds(ruling.version) && fight.head.status !== "sealed";
+  const label = `Entry ${version}${flagged?.text ? `: ${headline(flagged, nameOf)}` : ""}`;
+  return h(
+    "li",
+    { "data-key": id, class: status },
+    button(label, () => fight.playhead.go(version), { class: "link" }),
+    h("p", {}, text && h("q", {}, text), h("span", { class: "muted" }, ` — ${author(by)}`)),
+    closed &&
+      h(
+        "p",
+        { class: "muted" },
+        tag(status === "upheld" ? "ruling upheld" : "corrected", status === "upheld" ? "" : "good", "check"),
+        ` by ${author(closed.by)}`,
+        status === "upheld" && closed.reason && [": ", h("q", {}, closed.reason)],
+      ),
+    !closed &&
+      fight.seesAll &&
+      h(
+        "div",
+        { class: "row" },
+        amendable && button("Retcon…", () => openRetcon(fight, ruling), { icon: "amend", class: "small" }),
+        button("Uphold ruling…", () => openUphold(fight, dispute), { class: "quiet small" }),
+      ),
+  );
+}

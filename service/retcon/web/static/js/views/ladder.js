@@ -1,0 +1,37 @@
+/** The tick ladder: whose turn it is, and who is still to go in this round. */
+
+import { classes, h } from "../lib/dom.js";
+import { panel } from "./parts.js";
+
+/** @import { NameOf } from "../model/names.js" */
+
+/**
+ * @param {State} state
+ * @param {NameOf} nameOf
+ */
+export function ladderView({ clock: { round, tick, turn, upcoming } }, nameOf) {
+  /**
+   * @param {number} at
+   * @param {string | null} combatant
+   * @param {string} standing
+   */
+  const rung = (at, combatant, standing) =>
+    h(
+      "li",
+      { class: classes("rung", standing), "aria-current": standing === "now" || null },
+      h("span", { class: "tick" }, h("span", { class: "unseen" }, "Tick "), at),
+      h("span", { class: "who" }, nameOf(combatant)),
+      standing && h("span", { class: "standing" }, standing),
+    );
+  const rungs = [
+    ...(turn ? [rung(tick, turn.combatant, "now")] : []),
+    ...upcoming.map((each, index) => rung(each.tick, each.combatant, index ? "" : "next")),
+  ];
+  return panel(
+    "Tick ladder",
+    round > 0 && h("span", { class: "muted" }, `Round ${round}`),
+    rungs.length
+      ? h("ol", { class: "ladder" }, rungs)
+      : h("p", { class: "muted" }, round ? "Nobody has a turn to come." : "Initiative has not been rolled."),
+  );
+}

@@ -1,0 +1,102 @@
+/** Small pieces that many views share. */
+
+import { asRefusal } from "../api/client.js";
+import { classes, h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+
+/** @import { Refusal } from "../api/client.js" */
+/** @import { Attribute, Content } from "../lib/dom.js" */
+/** @import { IconName } from "../lib/icons.js" */
+
+/**
+ * One that is `off` stays focusable, so that the keyboard does not lose its place while a request is under way.
+ * @param {Content} label
+ * @param {() => unknown} act
+ * @param {{icon?: IconName, off?: boolean} & Record<string, Attribute>} [options]
+ */
+export function button(label, act, { icon: name, off, ...attributes } = {}) {
+  const key = typeof label === "string" ? label : null;
+  return h(
+    "button",
+    {
+      type: "button",
+      "data-key": key,
+      "aria-disabled": off || null,
+      onclick: () => void (off || act()),
+      ...attributes,
+    },
+    name && icon(name),
+    label,
+  );
+}
+
+/**
+ * @param {IconName} name
+ * @param {string} label
+ * @param {() => unknown} act
+ * @param {{off?: boolean} & Record<string, Attribute>} [options]
+ */
+export function iconButton(name, label, act, options = {}) {
+  return button(null, act, { icon: name, class: "quiet square", "aria-label": label, title: label, ...options });
+}
+
+/**
+ * @param {Content} label
+ * @param {string} [tone]
+ * @param {IconName} [name]
+ */
+export const tag = (label, tone, name) => h("span", { class: classes("tag", tone) }, name && icon(name), label);
+
+/** @param {{message: string} | null | undefined} refusal */
+export function refusalNote(refusal) {
+  return refusal && h("p", { class: "note bad", role: "alert" }, icon("warning"), h("span", {}, refusal.message));
+}
+
+/**
+ * @param {string} title
+ * @param {Content} aside
+ * @param {...Content} content
+ */
+export function panel(title, aside, ...content) {
+  const heading = h("header", {}, h("h2", {}, title), aside);
+  return h("section", { class: "panel", "aria-label": title, "data-key": title }, heading, ...content);
+}
+
+/** A request that someone has asked for: whether it is under way, and the refusal to show where they asked. */
+export class Attempt {
+  busy = false;
+  /** @type {Refusal | null} */
+  refusal = null;
+  #changed;
+
+  /** @param {() => void} changed */
+  constructor(changed) {
+    this.#changed = changed;
+  }
+
+  /** @param {() => Promise<unknown>} work */
+  async run(work) {
+    if (this.busy) return;
+    [this.busy, this.refusal] = [true, null];
+    this.#changed();
+    try {
+      await work();
+    } catch (error) {
+      this.refusal = asRefusal(error);
+    } finally {
+      this.busy = false;
+      this.#changed();
+    }
+  }
+}
+
+/**
+ * A link could not carry the credential, so the file is fetched and then handed to the browser.
+ * @param {Promise<Response>} request
+ * @param {string} name
+ */
+export async function download(request, name) {
+  const href = URL.createObjectURL(await (await request).blob());
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

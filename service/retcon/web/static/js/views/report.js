@@ -1,0 +1,145 @@
+/** The report: each combatant's attacks, damage and luck, and the corrections that were made. */
+
+import { asRefusal } from "../api/client.js";
+import { h } from "../lib/dom.js";
+import { coalesced } from "../lib/pacing.js";
+import { author, signed, spoken, when } from "../lib/words.js";
+import { Attempt, button, download, refusalNote } from "./parts.js";
+
+/** @import { Refusal } from "../api/client.js" */
+/** @import { Fight } from "../model/fight.js" */
+
+const MOST_ROWS = 100;
+
+/** @param {number} value */
+const tenths = (value) => Math.round(10 * value) / 10;
+/** @param {number} value */
+const luck = (value) => (tenths(value) ? signed(tenths(value)) : "0");
+
+/** @type {readonly [string, (figures: Figures) => string | number][]} */
+const COLUMNS = [
+  ["Attacks", (each) => each.attacks],
+  ["Hits", (each) => each.hits],
+  ["Expected", (each) => tenths(each.expected_hits)],
+  ["Luck", (each) => luck(each.luck)],
+  ["Dealt", (each) => each.damage_dealt],
+  ["Dice luck", (each) => luck(each.damage_luck)],
+  ["Taken", (each) => each.damage_taken],
+  ["Wounds", (each) => each.wounds_taken],
+];
+
+export class ReportView {
+  /** @type {FightReport | null} */
+  #report = null;
+  /** @type {Refusal | null} */
+  #refusal = null;
+  #askedAt = 0;
+  #fight;
+  #saving;
+
+  /** @param {Fight} fight */
+  constructor(fight) {
+    this.#fight = fight;
+    this.#saving = new Attempt(() => fight.changed());
+  }
+
+  render() {
+    const { head, client, path } = this.#fight;
+    if (this.#askedAt !== head.version) {
+      this.#askedAt = head.version;
+      this.#read();
+    }
+    if (!this.#report) return refusalNote(this.#refusal) ?? h("p", { class: "report muted" }, "Counting…");
+    const { combatants, corrections, version } = this.#report;
+    const rounds = combatants.flatMap(({ name, rounds }) => rounds.map((each) => ({ name, ...each })));
+    rounds.sort((one, other) => one.round - other.round);
+    const columns = COLUMNS.filter(([name]) => name !== "Wounds" || head.ruleset === "heroic");
+    const save = () => download(client.send(`${path}/report?format=csv`), `retcon-${head.id}-report.csv`);
+    return h(
+      "div",
+      { class: "report stack" },
+      h(
+        "div",
+        { class: "row apart" },
+        h("h2", {}, `The fight, to entry ${version}`),
+        button("Download CSV", () => this.#saving.run(save), { icon: "download", class: "small" }),
+      ),
+      refusalNote(this.#refusal ?? this.#saving.refusal),
+      table(
+        "Totals",
+        columns,
+        combatants.map(({ name, total }) => [name, total]),
+      ),
+      h(
+        "p",
+        { class: "muted" },
+        "Luck is hits less the hits that the odds gave. Dice luck is what the damage dice showed, less their mean.",
+      ),
+      rounds.length > 0 && [
+        h("h2", {}, "By round"),
+        table(
+          "By round",
+          columns,
+          rounds.slice(-MOST_ROWS).map((each) => [`R${each.round} · ${each.name}`, each]),
+        ),
+      ],
+      corrections.length > 0 && [
+        h("h2", {}, "Corrections"),
+        h(
+          "ul",
+          { class: "disputes" },
+          corrections.slice(-MOST_ROWS).map((each) => this.#correction(each)),
+        ),
+      ],
+      Math.max(rounds.length, corrections.length) > MOST_ROWS &&
+        h("p", { class: "muted" }, `The last ${MOST_ROWS} are shown. The CSV has them all.`),
+    );
+  }
+
+  /** @param {FightReport["corrections"][number]} correction */
+  #correction({ version, kind, by, at, summary, reason }) {
+    return h(
+      "li",
+      {},
+      button(
+        `Entry ${version}: ${spoken(kind).toLowerCase()} by ${author(by)}`,
+        () => this.#fight.playhead.go(version),
+        { class: "link" },
+      ),
+      reason && h("p", {}, h("q", {}, reason)),
+      h("p", { class: "muted" }, `${summary} · ${when(at)}`),
+    );
+  }
+
+  #read = coalesced(async () => {
+    try {
+      [this.#report, this.#refusal] = [await this.#fight.get("/report"), null];
+    } catch (error) {
+      this.#refusal = asRefusal(error);
+    }
+    this.#fight.changed();
+  }, 1000);
+}
+
+/**
+ * @param {string} title
+ * @param {typeof COLUMNS} columns
+ * @param {readonly (readonly [string, Figures])[]} rows
+ */
+function table(title, columns, rows) {
+  const head = h(
+    "tr",
+    {},
+    ["Combatant", ...columns.map(([name]) => name)].map((name) => h("th", { scope: "col" }, name)),
+  );
+  const body = rows.map(([name, figures]) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, name),
+      columns.map(([, of]) => h("td", {}, of(figures))),
+    ),
+  );
+  const scrolling = { class: "wide", role: "group", "aria-label": title, tabindex: 0 };
+  return h("div", scrolling, h("table", {}, h("thead", {}, head), h("tbody", {}, body)));
+}
