@@ -37,7 +37,7 @@ class Settings:
             rate_limit=_count(given, "RETCON_RATE_LIMIT", 0) if "RETCON_RATE_LIMIT" in given else None,
             wait_replicas=_count(given, "RETCON_WAIT_REPLICAS", cls.wait_replicas),
             log_format=_one_of(given, "RETCON_LOG_FORMAT", ("json", "text")),
-            cors_origins=tuple(origin.rstrip("/") for origin in origins),
+            cors_origins=tuple(origin.rstrip("/").lower() for origin in origins),
             stream_limit=_count(given, "RETCON_STREAM_LIMIT", cls.stream_limit),
             webhook_targets=_targets(given.get("RETCON_WEBHOOK_TARGETS", "public")),
             webhook_redirects=bool(_count(given, "RETCON_WEBHOOK_REDIRECTS", 0)),

@@ -41,9 +41,10 @@ def _dice_rolled(event: Document, lens: Lens) -> Document | None:
     """A target number holds the defender's figures too. Of a masked roller, only a d20 in an exchange is shown."""
     roller, against = event["combatant"], event.get("against")
     name, _, suffix = event["name"].partition(".")
-    if not lens.shows(roller) or (against and not lens.shows(against)) or (suffix and not lens.shows(suffix)):
+    if not lens.shows(roller) or (suffix and not lens.shows(suffix)):
         return None
-    bare = pick(event, "name", "combatant", "against", "dice", "sides", "faces", "source")
+    bare = pick(event, "name", "combatant", "dice", "sides", "faces", "source")
+    bare |= {"against": lens.name(against)} if against else {}
     if not lens.whole(roller):
         return bare if name in ("hit", "hit_2", "entangle_hit", "entangle_hit_2", "defense") else None
     if "target" in event and against and not lens.whole(against):
@@ -147,6 +148,9 @@ EVENTS: dict[str, Filter] = {
     "free_action_spent": _about(None),
     "free_actions_renewed": _about(None),
 }
+
+# The events that no player is shown, whoever they are about.
+PRIVATE = frozenset({"faces_held"})
 
 
 def event(whole: Document, lens: Lens) -> Document | None:
