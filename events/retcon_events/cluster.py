@@ -63,10 +63,14 @@ class LazyCluster:
         return self._cluster
 
 
+def is_cluster(redis: object) -> bool:
+    return isinstance(redis, LazyCluster | RedisCluster)
+
+
 def primaries(redis: Redis) -> list[Redis]:
     """A client for each server that takes writes."""
     client: Any = redis
-    if isinstance(client, LazyCluster | RedisCluster):
+    if is_cluster(client):
         return [client.get_redis_connection(node) for node in client.get_primaries()]
     return [redis]
 
@@ -74,6 +78,5 @@ def primaries(redis: Redis) -> list[Redis]:
 def primary_for(redis: Redis, key: str) -> Redis:
     """A client for the server that holds a key, as far as is known."""
     client: Any = redis
-    if isinstance(client, LazyCluster | RedisCluster):
-        return client.get_redis_connection(client.get_node_from_key(key))
-    return redis
+    primary: Redis = client.get_redis_connection(client.get_node_from_key(key)) if is_cluster(client) else redis
+    return primary

@@ -1,7 +1,7 @@
 """Logs in Redis: one stream each, whose ids are the versions."""
 
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -12,6 +12,7 @@ from .chain import Written, hash_in
 from .entries import DamagedLog, Head
 from .layout import channel, key, script
 from .outages import CannotServe
+from .pipelining import Call, Pipelining
 from .replication import Replication
 
 PAGE = 256
@@ -52,6 +53,15 @@ class Receipt(Struct, frozen=True):
     value: bytes
 
 
+class Append(Struct, frozen=True):
+    """`writer` is a name that can be fenced, and a `max_size` of 0 is no limit."""
+
+    written: Written
+    receipt: Receipt | None = None
+    writer: str = ""
+    max_size: int = 0
+
+
 class LogStore:
     """Every write here may be sent twice, as Redis clients do after a broken connection, and takes effect once.
 
@@ -60,7 +70,8 @@ class LogStore:
 
     def __init__(self, redis: Redis, replicas: int = 0, *, replica_timeout: float = 1.0) -> None:
         self._redis = redis
-        self._replication = Replication(redis, replicas, replica_timeout)
+        self._pipelining = Pipelining(redis)
+        self._replication = Replication(redis, self._pipelining, replicas, replica_timeout)
         self._append, self._tail = script(redis, "append"), script(redis, "tail")
         self._stage, self._create = script(redis, "stage"), script(redis, "create")
         self._delete = script(redis, "delete")
@@ -75,21 +86,27 @@ class LogStore:
         if not version:
             raise ValueError("A log needs at least one entry.")
         keys = [key(log_id, "record"), key(log_id, "log"), staged, key(log_id, f"fence:{writer}")]
-        _check(log_id, self._replication.write(log_id, self._create, keys, [version, last_hash, size, facts]))
+        [reply] = self._replication.write(log_id, self._create, [(keys, [version, last_hash, size, facts])])
+        _check(log_id, reply)
 
     def append(
         self, log_id: str, written: Written, *, receipt: Receipt | None = None, writer: str = "", max_size: int = 0
     ) -> Tail | Receipt | None:
         """Append, or else return why not: the tail that the writer missed, or the earlier receipt of that name."""
-        name, value, seconds = (receipt.name, receipt.value, RECEIPT_SECONDS) if receipt else ("", b"", 0)
-        keys = [key(log_id, part) for part in ("record", "log", "receipts", f"receipt:{name}", f"fence:{writer}")]
-        heads = written.after.version, written.after.hash, written.head.hash
-        args = [*heads, value, seconds, max_size, PAGE, channel(log_id), name, *written.lines]
-        reply = self._replication.write(log_id, self._append, keys, args)
-        _check(log_id, reply)
-        if reply[0] == b"repeated":
-            return Receipt(name, reply[1])
-        return _tail(reply, written.after.version) if reply[0] == b"moved" else None
+        [hindrance] = self.append_each(log_id, [Append(written, receipt, writer, max_size)])
+        return hindrance
+
+    def append_each(self, log_id: str, appends: Sequence[Append]) -> Iterator[Tail | Receipt | None]:
+        """As `append` for each, in one round trip. Each follows the one before, so all stops where one is hindered."""
+        replies = self._replication.write(log_id, self._append, [_call(log_id, each) for each in appends])
+        for each, reply in zip(appends, replies, strict=True):
+            _check(log_id, reply)
+            if reply[0] == b"appended":
+                yield None
+                continue
+            repeated = each.receipt if reply[0] == b"repeated" else None
+            yield Receipt(repeated.name, reply[1]) if repeated else _tail(reply, each.written.after.version)
+            return
 
     def fence(self, log_id: str, writer: str) -> None:
         """From now on, refuse that writer. What it has not written yet, it never will."""
@@ -113,7 +130,7 @@ class LogStore:
         return Head(int(fields[0]), fields[1].decode()), fields[2]
 
     def tail(self, log_id: str, after: int) -> Tail:
-        reply = self._tail([key(log_id, "record"), key(log_id, "log")], [after, PAGE])
+        [reply] = self._pipelining.run(self._tail, [([key(log_id, "record"), key(log_id, "log")], [after, PAGE])])
         _check(log_id, reply)
         return _tail(reply, after)
 
@@ -149,6 +166,14 @@ class LogStore:
 
 
 _ERRORS = {b"missing": NoSuchLog, b"exists": LogExists, b"full": LogFull, b"fenced": Fenced}
+
+
+def _call(log_id: str, append: Append) -> Call:
+    written, receipt, prefix = append.written, append.receipt, key(log_id, "")
+    name, value, seconds = (receipt.name, receipt.value, RECEIPT_SECONDS) if receipt else ("", b"", 0)
+    keys = [prefix + part for part in ("record", "log", "receipts", f"receipt:{name}", f"fence:{append.writer}")]
+    heads = written.after.version, written.after.hash, written.head.hash
+    return keys, [*heads, value, seconds, append.max_size, PAGE, channel(log_id), name, *written.lines]
 
 
 def _check(log_id: str, reply: list[Any]) -> None:

@@ -8,7 +8,7 @@ import pytest
 from retcon_events.chain import follows, hash_in
 from retcon_events.entries import Head
 from retcon_events.layout import key
-from retcon_events.store import PAGE, RECEIPT_SECONDS, Fenced, LogFull, NoSuchLog, Receipt, Tail
+from retcon_events.store import PAGE, RECEIPT_SECONDS, Append, Fenced, LogFull, NoSuchLog, Receipt, Tail
 from tests.events.logs import entries, new_id
 
 
@@ -29,6 +29,26 @@ def test_a_stale_batch_writes_nothing_and_gets_what_it_missed(store, log):
     assert store.append(log.id, stale, receipt=Receipt("k", b"v")) == Tail(log.head, missed.lines)
     assert log.stored() == log.lines
     assert store.receipt(log.id, "k") is None
+
+
+def test_appends_that_go_together_stop_at_the_first_that_is_hindered(store, log):
+    log.add(receipt=Receipt("used", b"earlier"))
+    first = entries(log.head)
+    second = entries(first.head)
+    run = [Append(first, Receipt("k", b"v")), Append(second, Receipt("used", b"v")), Append(entries(second.head))]
+    assert list(store.append_each(log.id, run)) == [None, Receipt("used", b"earlier")]
+    assert log.stored() == log.lines + first.lines
+
+
+def test_appends_that_go_together_are_all_lost_with_the_first_and_may_be_sent_twice(store, log):
+    stale, missed = entries(log.head), log.grow(1)
+    assert list(store.append_each(log.id, [Append(stale), Append(entries(stale.head))])) == [
+        Tail(log.head, missed.lines)
+    ]
+    run = [Append(first := entries(log.head)), Append(second := entries(first.head), Receipt("k", b"v"))]
+    for _ in range(2):
+        assert list(store.append_each(log.id, run)) == [None, None]
+    assert log.stored() == log.lines + first.lines + second.lines
 
 
 def test_a_conflict_returns_a_page_at_most(store, log):

@@ -1,6 +1,8 @@
 """Taking a command: decide it on the newest state, and append what happened."""
 
+from collections import deque
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -10,18 +12,22 @@ from retcon.rules.decide import RULES, decide, read_command
 from retcon.rules.dice import Dice, seeded
 from retcon.rules.events.base import AnyFight
 from retcon.rules.refusal import Refusal
+from retcon_events.convoy import Convoy, Rider
 from retcon_events.entries import Draft
-from retcon_events.store import LogStore, Receipt
+from retcon_events.store import LogStore, Receipt, Tail
 
 from .history import History
 from .intent import Intent
-from .ledger import Ledger, prepare, span_in
+from .ledger import Admitted, Ledger, admit, prepare, span_in
 from .moments import Moment
 from .projection import Projection
 from .projector import Projector
-from .turnstile import Turnstile
 
 Judge = Callable[[Projection], tuple[Draft, AnyFight]]
+_Writer = Rider[tuple[Intent, Judge], Moment | Receipt]
+
+# A lost race wastes all that was decided together.
+_MOST_AT_ONCE = 16
 
 
 class Referee:
@@ -29,7 +35,7 @@ class Referee:
 
     def __init__(self, store: LogStore, projector: Projector, ledger: Ledger, history: History) -> None:
         self._store, self._projector, self._ledger, self._history = store, projector, ledger, history
-        self._locks: WeakValueDictionary[str, Turnstile] = WeakValueDictionary()
+        self._convoys: WeakValueDictionary[str, Convoy[tuple[Intent, Judge], Moment | Receipt]] = WeakValueDictionary()
 
     def command(self, known: Projection, intent: Intent, document: Any) -> Moment:
         credential = intent.credential
@@ -55,9 +61,9 @@ class Referee:
         return self._write(known.id, intent, judge)
 
     def _write(self, encounter: str, intent: Intent, judge: Judge) -> Moment:
-        # The store settles every race. The lock only keeps this process from racing itself, which wastes its time.
-        with self._locks.setdefault(encounter, Turnstile()):
-            outcome = self._append(self._projector.recent(encounter), intent, judge)
+        # The store settles every race. The convoy only keeps this process from racing itself, and shares the fsync.
+        convoy = self._convoys.setdefault(encounter, Convoy(partial(self._settle, encounter), _MOST_AT_ONCE))
+        outcome = convoy.ride((intent, judge))
         if isinstance(outcome, Moment):
             return outcome
         span = span_in(outcome)
@@ -65,23 +71,50 @@ class Referee:
             intent.repeat.require_same(span.fingerprint)
         return next(self._history.moments(self._projector.head(encounter), span.first, span.last))
 
-    def _append(self, head: Projection, intent: Intent, judge: Judge) -> Moment | Receipt:
-        name, fingerprint = (intent.repeat.name, intent.repeat.fingerprint) if intent.repeat else (None, "")
-        while True:
+    def _settle(self, encounter: str, writers: list[_Writer]) -> None:
+        head, waiting = self._projector.recent(encounter), deque(writers)
+        confirmed = False  # Whether `head` has been the newest state at some instant since these writers came.
+        while waiting:
             try:
-                batch = prepare(head, head, [judge(head)])
-                hindrance = self._ledger.append(batch, name, fingerprint)
-            except Refusal:
+                run = _judge_in_turn(head, waiting)
+                for each, hindrance in zip(run, self._ledger.append_each(run), strict=False):
+                    if isinstance(hindrance, Receipt):
+                        waiting.popleft().outcome = hindrance
+                    elif isinstance(hindrance, Tail):
+                        head, confirmed = self._projector.catch_up(head, hindrance), True
+                    else:
+                        waiting.popleft().outcome = each.moments[0]
+                        head, confirmed = each.moments[0].state, True
+            except Refusal as refusal:
                 # A refusal counts only if it was made on the newest state, and this is no repeat.
-                newest = self._projector.head(head.id)
-                if newest.hash != head.hash:
-                    head = newest
-                    continue
-                if name and (receipt := self._store.receipt(head.id, name)):
-                    return receipt
+                if not confirmed:
+                    judged_on, head, confirmed = head, self._projector.head(encounter), True
+                    if head.hash != judged_on.hash:
+                        continue
+                repeat = waiting[0].errand[0].repeat
+                receipt = self._store.receipt(encounter, repeat.name) if repeat else None
+                waiting.popleft().outcome = receipt or refusal
+            except _Fault as fault:
+                waiting.popleft().outcome = fault.args[0]
+
+
+class _Fault(Exception):
+    """Judging one command failed through a fault of ours, which is no concern of those behind it."""
+
+
+def _judge_in_turn(head: Projection, writers: deque[_Writer]) -> list[Admitted]:
+    """Each on the state that the one before would leave. One that fails waits until those before it are written."""
+    run: list[Admitted] = []
+    for writer in writers:
+        intent, judge = writer.errand
+        name, fingerprint = (intent.repeat.name, intent.repeat.fingerprint) if intent.repeat else (None, "")
+        try:
+            run.append(admit(prepare(head, head, [judge(head)]), name, fingerprint))
+        except Exception as error:
+            if run:
+                break
+            if isinstance(error, Refusal):
                 raise
-            if hindrance is None:
-                return batch.moments[0]
-            if isinstance(hindrance, Receipt):
-                return hindrance
-            head = self._projector.catch_up(head, hindrance)
+            raise _Fault(error) from None
+        head = run[-1].moments[0].state
+    return run
