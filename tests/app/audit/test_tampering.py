@@ -151,3 +151,11 @@ def test_what_cannot_be_checked_is_listed_as_unverified(api, table, entries):
     entries[3]["rules"] = entries[4]["rules"] = 0
     overwrite_and_rechain(api.service.redis, table.id, entries)
     assert unverified(table) == [("ruling", 4, 5)]
+
+
+@pytest.mark.parametrize("number", [10, 10.0, 0.1, 1e-7])
+def test_a_number_is_the_same_however_canonical_json_spells_it(table, number):
+    measures = {"distance": number, "extra_range": number, "metadata": {"scale": number}}
+    table.do("declare_attack", attacker="vex", target="brute", weapon="longbow", out_of_turn=True, **measures)
+
+    assert found(table) == []

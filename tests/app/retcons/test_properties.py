@@ -1,6 +1,7 @@
 """What holds of every retcon, over random fights with prompts, joins and removals. RETCON_TEST_SEEDS runs more."""
 
 import os
+import secrets
 from random import Random
 
 import pytest
@@ -14,10 +15,15 @@ SEEDS = range(int(os.environ.get("RETCON_TEST_SEEDS", "4")))
 
 
 @pytest.fixture(params=[(ruleset, seed) for seed in SEEDS for ruleset in ("heroic", "opposed")], ids=str)
-def fight(request, api):
+def fight(request, api, monkeypatch):
     """A fight that has been undone, retconned and forked along the way, and the source of its choices."""
     ruleset, seed = request.param
     rng = Random(f"{request.function.__name__} {seed}")
+    # The server's 32-byte dice seeds follow from ours too, so that a failure comes again.
+    seeds, token_bytes = Random(rng.random()), secrets.token_bytes
+    monkeypatch.setattr(
+        secrets, "token_bytes", lambda size=None: (seeds.randbytes if size == 32 else token_bytes)(size)
+    )
     table = start(api, rng, ruleset)
     for _ in range(3):
         play(table, rng, 20)
