@@ -4966,6 +4966,18 @@ components:
       required:
       - version
       - hash
+      dependentRequired:
+        kind:
+        - parent
+        - origin
+        - batch
+        - format
+        - rules
+        - at
+        - by
+        - command
+        - events
+        - text
       examples:
       - version: 5
         parent: 4

@@ -16,7 +16,7 @@ _FLAGS = [
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ]
-_WAIT_MS = PATIENCE * 1000 // 3
+_WAIT_MS = PATIENCE * 1000
 
 
 class Console:

@@ -1,7 +1,4 @@
-"""schemathesis, against `retcon serve` and the document that it serves.
-
-For a long run: FUZZ_EXAMPLES=300 FUZZ_SEED=2 FUZZ_PHASES=examples,coverage,fuzzing pytest --timeout=0 <this file>
-"""
+"""schemathesis, against `retcon serve` and the document that it serves. docs/integration.md has the long run."""
 
 import os
 import subprocess

@@ -48,7 +48,7 @@ def components(shapes: Sequence[Any]) -> tuple[list[Schema], dict[str, Schema]]:
     for (part, ruleset), group in groups.items():
         forms.setdefault(part, {})[ruleset] = [name_in(next(schemas)) for _ in group]
     named |= unions.commands(named, forms["commands"]) | unions.sheets(named, forms["sheets"])
-    named |= unions.events(named, forms["events"]) | unions.jobs(named)
+    named |= unions.events(named, forms["events"]) | unions.entries(named) | unions.jobs(named)
     found = [unions.named_apart(each, named) for each in schemas]
     named |= {name: unions.named_apart(each, named) for name, each in list(named.items()) if "oneOf" not in each}
     return found, {name: _explained(name, named[name]) for name in sorted(named)}

@@ -1,4 +1,4 @@
-"""The unions: commands, events, sheets and jobs. Where each ruleset has its form of a type, the forms are merged."""
+"""The unions: commands, events, sheets, entries and jobs. The rulesets' forms of one type are merged."""
 
 from collections.abc import Mapping
 
@@ -17,6 +17,7 @@ _JOB_KINDS = {
     "CopyJob": ["fork", "import"],
 }
 _MARKS = ("create_encounter", "undo", "redo", "retcon", "fork", "import", "seal")
+_IN_A_SHOWN_ENTRY = ["parent", "origin", "batch", "format", "rules", "at", "by", "command", "events", "text"]
 _UNIONS_BY_TAG = {"op": "Edit", "ruleset": "NewEncounter"}
 _SEEN_IN_A_COMMAND = ("weapon", "choice", "distance", "unit", "modifier", "rolls", "note", "metadata")
 
@@ -65,6 +66,11 @@ def sheets(named: Named, forms: Forms) -> dict[str, Schema]:
         "SeenSheet": _part_of(sheet) | {"required": ["id"]},
         "SeenSettings": _part_of(settings) | {"required": ["clock", "player_rolls"]},
     }
+
+
+def entries(named: Named) -> dict[str, Schema]:
+    """An entry is either hidden or shown, and its `kind` tells which."""
+    return {"Entry": named["Entry"] | {"dependentRequired": {"kind": _IN_A_SHOWN_ENTRY}}}
 
 
 def jobs(named: Named) -> dict[str, Schema]:
