@@ -94,6 +94,12 @@ def test_damage_says_how_it_came_to_what_was_taken(taken, amount, text):
     assert bout.damage(amount).text == text
 
 
+def test_armour_that_an_effect_cancels_is_still_told():
+    bout = heroic(bob={"armor": 2})
+    bout.effect("bob", "rust", modifiers={"armor": -2})
+    assert bout.damage(5).text == "Bob takes 5 hp (5 − 2 armor + 2 rust)."
+
+
 def test_armour_that_penetration_cancels_is_still_told():
     bout = opposed(ann={"bonuses": {"penetration": 5}}, bob={"armor": 2}).begin()
     assert bout.attack(rolls={"hit": 10}).text.endswith("Damage: 3. Bob takes 3 hp (3 − 2 armor + 2 penetration).")

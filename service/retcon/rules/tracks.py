@@ -34,7 +34,7 @@ def reduced(damage: int, modifiers: list[Modifier]) -> int:
 
 def layer(target: Combatant, name: str) -> list[Modifier]:
     """What a protection takes off damage. An effect can wear it down to nothing, and no further."""
-    return minus(target.parts(name)) if target.number(name) > 0 else []
+    return minus(target.parts(name)) if target.number(name) >= 0 else []
 
 
 def hurt(

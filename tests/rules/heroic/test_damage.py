@@ -80,8 +80,8 @@ def test_the_last_point_of_fatigue_still_halves_the_blow():
 )
 def test_what_exceeds_the_wound_threshold_wounds_and_on_full_hp_it_is_halved_rounding_down(before, amount, after):
     bout = heroic(bob={"wound_threshold": 7}).taken("bob", hp=before)
-    bout.damage(amount)
-    assert tracks(bout["bob"])[:2] == after
+    harmed = [event["track"] for event in bout.damage(amount).all("damage_taken")]
+    assert (tracks(bout["bob"])[:2], "wp" in harmed) == (after, after[1] > 0)
 
 
 @pytest.mark.parametrize(("before", "after"), [(19, (0, 20, 0)), (20, (60, 20, 0))])

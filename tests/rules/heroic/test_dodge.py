@@ -12,9 +12,9 @@ def dodging(action=1):
     return bout
 
 
-def play_until_it_ends(bout, ann=10):
+def play_until_it_ends(bout, ann=10, bob=1):
     while "dodging" in bout["ann"].conditions:
-        bout.advance(ann=ann, bob=1)
+        bout.advance(ann=ann, bob=bob)
     return bout.turn
 
 
@@ -31,7 +31,7 @@ def test_it_lasts_until_the_same_numbered_turn_of_the_next_round(action, ends):
 
 
 def test_with_no_such_turn_it_lasts_to_the_end_of_that_round():
-    assert play_until_it_ends(dodging(2), ann=5) == (3, 15, "ann", 1)
+    assert play_until_it_ends(dodging(2), ann=4, bob=5) == (3, 15, "bob", 1)
 
 
 def test_it_ends_even_if_that_turn_is_lost():
