@@ -35,12 +35,12 @@ class Deployment(ExitStack):
         wait_until(lives, "the API answers")
         return api
 
-    def worker(self, lane=None, **env):
-        return self._start(["worker", *(["--lane", lane] if lane else [])], env)
+    def worker(self, lane=None, retcon=RETCON, **env):
+        return self._start(["worker", *(["--lane", lane] if lane else [])], env, retcon)
 
-    def _start(self, arguments, env):
+    def _start(self, arguments, env, retcon=RETCON):
         log = self._folder / f"{arguments[0]}-{next(self._numbers)}.log"
-        return self.enter_context(Background([*RETCON, *arguments], log, self._env | env))
+        return self.enter_context(Background([*retcon, *arguments], log, self._env | env))
 
 
 def wait_until_ready(api):

@@ -28,7 +28,7 @@ def put_back(api, backup, existing="refuse"):
 def lasting(redis):
     """Every key of the store, less those that a backup leaves out by design."""
     passing = b":job:", b":jobs", b":rate:", b":tally", b":snapshots", b":once:"
-    return {name for name in redis.keys() if not any(word in name for word in passing)}
+    return {name for name in redis.scan_iter() if not any(word in name for word in passing)}
 
 
 def furnish(api, receiver, secret="the-key-of-the-sample"):
@@ -176,7 +176,8 @@ def test_a_damaged_log_is_named_and_saved_byte_for_byte(api, store_url):
     for version, line in enumerate(lines, 1):
         redis.xadd(key(table.id, "log"), {"entry": line}, id=f"{version}-0")
 
-    assert save(api.service, file := io.BytesIO()).damaged == [table.id]
+    file = io.BytesIO()
+    assert save(api.service, file).damaged == [table.id]
 
     with in_process(store_url) as empty:
         put_back(empty, file.getvalue())
