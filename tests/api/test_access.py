@@ -109,7 +109,7 @@ class World:
         keys.revoke(record.id)
         del api.client.headers["Authorization"]
         self._redis = api.service.redis
-        self._saved = {name: self._redis.dump(name) for name in self._redis.keys()}
+        self._saved = {name: self._redis.dump(name) for name in self._redis.scan_iter()}
 
     def restore(self):
         self._redis.flushall()

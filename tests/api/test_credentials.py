@@ -26,7 +26,7 @@ def test_no_secret_is_stored_or_listed(api, table, store_url):
     issued = body_of(table.post("/tokens", {"role": "gm"}, {"Idempotency-Key": "once"}))
     redis = api.service.redis
     held = {b"hash": redis.hgetall, b"string": redis.get}
-    kept = str([(name, held.get(redis.type(name), redis.dump)(name)) for name in redis.keys()])
+    kept = str([(name, held.get(redis.type(name), redis.dump)(name)) for name in redis.scan_iter()])
     assert issued["id"] in kept
     for secret in (issued["token"][-40:], issued["ticket"][-40:], KEY):
         assert secret not in kept + table.get("/tokens").text

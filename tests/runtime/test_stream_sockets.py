@@ -15,17 +15,21 @@ def served(tmp_path_factory):
         yield served
 
 
+def stall(served, table, stalled):
+    """Open a stream that is never read, and write more than its buffers hold, while another listener keeps up."""
+    ticket = table.token("gm")["ticket"]
+    stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    stalled.connect(("127.0.0.1", served.port))
+    stalled.sendall(f"GET {table.path}/stream?after=0&ticket={ticket} HTTP/1.1\r\nHost: retcon\r\n\r\n".encode())
+    with following(table) as events:
+        for version in range(2, 62):
+            table.do("heal", target="vex", amount=1, note="n" * 2000, metadata={"padding": "p" * 4000})
+            assert events.take(1)[0].id == version
+
+
 def test_a_listener_that_stops_reading_is_dropped_and_holds_nobody_up(served):
     with served.client() as client, socket.socket() as stalled:
-        table = Api(client).create("vex")
-        ticket = table.token("gm")["ticket"]
-        stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-        stalled.connect(("127.0.0.1", served.port))
-        stalled.sendall(f"GET {table.path}/stream?after=0&ticket={ticket} HTTP/1.1\r\nHost: retcon\r\n\r\n".encode())
-        with following(table) as events:
-            for version in range(2, 62):
-                table.do("heal", target="vex", amount=1, note="n" * 2000, metadata={"padding": "p" * 4000})
-                assert events.take(1)[0].id == version
+        stall(served, Api(client).create("vex"), stalled)
         served.wait_for("had stopped reading was dropped")
         received = b"".join(iter(lambda: stalled.recv(65536), b""))
     assert b"id: 2\n" in received
@@ -50,9 +54,12 @@ def test_a_ticket_never_reaches_a_log_line(served):
     assert not [secret for secret in (issued["ticket"], issued["token"]) if secret[-40:] in served.output()]
 
 
-def test_a_shutdown_ends_streams_and_does_not_wait_for_them(tmp_path):
-    with Served(tmp_path) as served, served.client() as client:
-        with following(Api(client).create("vex"), after=0) as events:
+def test_a_shutdown_ends_streams_and_does_not_wait_even_for_one_that_is_stalled(tmp_path):
+    with Served(tmp_path) as served, served.client() as client, socket.socket() as stalled:
+        client.headers["Connection"] = "close"
+        table = Api(client).create("vex")
+        stall(served, table, stalled)
+        with following(table, {"Connection": "keep-alive"}, after=60) as events:
             events.take(1)
             assert served.stop() == 0
             assert events.rest() == []

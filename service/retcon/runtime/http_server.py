@@ -12,7 +12,8 @@ from typing import Any
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
-from retcon.runtime.stream_sockets import end_streams_on_sigterm, prepare_for_a_stream
+from retcon.runtime.collector import settle_collector
+from retcon.runtime.stream_sockets import StreamSockets
 from retcon.settings import Settings, SettingsError
 
 OPTIONS = {
@@ -24,7 +25,6 @@ OPTIONS = {
     # Longer than the idle time of common clients and proxies, so that they never write to a connection as we close it.
     "keepalive": 75,
     "control_socket_disable": True,
-    "pre_request": prepare_for_a_stream,
 }
 
 
@@ -76,7 +76,8 @@ class _Log(Logger):
 class _Gunicorn(BaseApplication):
     def __init__(self, settings: Settings, **options: Any) -> None:
         self._settings = settings
-        self._options = options
+        self._streams = StreamSockets()
+        self._options = options | {"pre_request": self._streams.prepare}
         super().__init__()
 
     def load_config(self) -> None:
@@ -88,5 +89,7 @@ class _Gunicorn(BaseApplication):
         from retcon.wiring import build
 
         service = build(self._settings)
-        end_streams_on_sigterm(service.subscriptions.close)
-        return create_app(service, self._settings)
+        self._streams.end_on_sigterm(service.subscriptions.close)
+        app = create_app(service, self._settings)
+        settle_collector()
+        return app

@@ -24,10 +24,11 @@ _SOMETIMES = {"heroic": ["evasion", "armor", "invulnerability", "range_skill"], 
 _BONUSES = ["strike", "aim", "command", "parry", "dodge", "quick_parry", "evade", "tumble"]
 
 
-def marked_encounter(rng, ruleset):
+def marked_encounter(rng, ruleset, seed):
     shade = _marked(rng, ruleset, SHADE, 90_000, "hidden") | {"name": "SECRET name", "side": "SECRET side"}
     shade["attacks"] = shade["attacks"] | {"SECRET fang": shade["attacks"]["blast"]}
-    turncoat = _marked(rng, ruleset, TURNCOAT, 3000, "open") | {"name": "TURNCOAT name", "external_id": "TURNSHEET"}
+    turncoat = _marked(rng, ruleset, TURNCOAT, 3000, _SIGHTS[-seed % 3])
+    turncoat |= {"name": "TURNCOAT name", "external_id": "TURNSHEET"}
     known = [
         random_sheet(rng, ruleset, id) | {"visibility": visibility, "metadata": _WORDS["metadata"]}
         for id, visibility in (("hero", "masked"), ("ally", "open"))
@@ -45,10 +46,9 @@ def _marked(rng, ruleset, id, base, visibility):
     return sheet | {"visibility": visibility, "external_id": "SECRET actor", "metadata": _WORDS["metadata"]}
 
 
-def step(gm, player, rng):
+def step(gm, player, state, rng):
     """Do one random thing. Returns the answers that the player got on the way."""
-    state, draw = gm.state(), rng.random()
-    command = random_command(rng, state)
+    draw, command = rng.random(), random_command(rng, state)
     if draw < 0.06:
         gm.post("/undo", {"reason": "SECRET reason"})
         if rng.random() < 0.5:

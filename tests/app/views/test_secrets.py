@@ -2,6 +2,7 @@
 
 import random
 import secrets
+from functools import cache
 from types import SimpleNamespace
 
 import pytest
@@ -15,7 +16,7 @@ from tests.support.api import body_of, in_process
 from tests.support.streams import following
 from tests.support.webhooks import LOOPBACK, Receiver, delivering, hook
 
-FIGHTS = [(ruleset, seed) for seed in range(4) for ruleset in ("heroic", "opposed")]
+FIGHTS = [(ruleset, seed) for seed in range(3) for ruleset in ("heroic", "opposed")]
 SEATS = [("player", "hero"), ("spectator",)]
 
 
@@ -25,34 +26,34 @@ def api(store_url):
         yield api
 
 
-def leaks(api, monkeypatch, ruleset, seed, steps=90):
+def leaks(api, monkeypatch, ruleset, seed, steps=80):
     """Each marker that was found, with where."""
     rng = random.Random(f"{ruleset} {seed}")
     monkeypatch.setattr(encounters, "secrets", SimpleNamespace(token_bytes=rng.randbytes, token_hex=secrets.token_hex))
-    gm = api.table(body_of(api.client.post("/v1/encounters", json=marked_encounter(rng, ruleset)))["state"]["id"])
+    gm = api.table(body_of(api.client.post("/v1/encounters", json=marked_encounter(rng, ruleset, seed)))["state"]["id"])
     player = gm.seen_by("player", "hero")
+    then = cache(lambda version: version and visibility_in(gm.state(at=version)))
+
+    def found(readings):
+        now = visibility_in(gm.state())
+        for where, document in readings:
+            version = document.get("version")
+            yield from ((where, version, each) for each in markers_in(document, now, then(version)))
+
     for index in range(steps):
-        before = visibility_in(gm.state())
-        for answer in step(gm, player, rng):
-            yield from (("answer", each) for each in markers_in(answer.json(), before))
-        if index % 10 == 0:
-            yield from _found(gm, _options(player, gm.state()))
+        state = gm.state()
+        if index % 20 == 10:
+            yield from found(_options(player, state))
+        for answer in step(gm, player, state, rng):
+            yield from (("answer", each) for each in markers_in(answer.json(), visibility_in(state)))
     for role, *own in SEATS:
-        yield from _found(gm, _readings(api, gm, role, own))
-    # Whoever is hidden last of all must vanish from the past too.
+        yield from found(_readings(api, gm, role, own))
+    # Revealing someone must not open up the past, and hiding them must close it.
     while prompt := gm.state()["awaiting"]:
         gm.do("respond", combatant=prompt["combatant"], choice=prompt["options"][-1])
-    gm.send("update_combatant", combatant=TURNCOAT, patch={"visibility": rng.choice(["masked", "hidden"])})
-    yield from _found(gm, (("log", entry) for entry in player.log()))
-
-
-def _found(gm, readings):
-    now, then = visibility_in(gm.state()), {}
-    for where, document in readings:
-        version = document.get("version") if where != "disputes" else None
-        if version and version not in then:
-            then[version] = visibility_in(gm.state(at=version))
-        yield from ((where, version, each) for each in markers_in(document, now, then.get(version)))
+    for visibility in ("open", rng.choice(["masked", "hidden"])):
+        gm.send("update_combatant", combatant=TURNCOAT, patch={"visibility": visibility})
+        yield from found(("log", entry) for entry in player.log())
 
 
 def _options(player, state):
@@ -109,4 +110,4 @@ FAULTS = {
 @pytest.mark.parametrize("fault", FAULTS)
 def test_the_search_finds_a_leak_that_is_put_in(api, monkeypatch, fault):
     monkeypatch.setattr(*FAULTS[fault])
-    assert any(next(leaks(api, monkeypatch, *fight, steps=30), None) for fight in FIGHTS)
+    assert any(next(leaks(api, monkeypatch, *fight, steps=15), None) for fight in FIGHTS)

@@ -1,0 +1,12 @@
+"""Python's cycle collector, set for a process that runs long and makes few cycles."""
+
+import gc
+
+_YOUNG_OBJECTS = 20_000
+
+
+def settle_collector() -> None:
+    """Call this once the process is set up. By default, each few requests would pay to walk objects that all live."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(_YOUNG_OBJECTS)
