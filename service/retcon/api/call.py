@@ -1,12 +1,12 @@
 """One request, as a route sees it."""
 
 import hashlib
-from functools import cached_property
 from typing import Any, TypeVar
 
 import msgspec
 from flask import Request
 from werkzeug.http import parse_etags
+from werkzeug.utils import cached_property  # Before Python 3.12, the standard one holds one lock for all requests.
 
 from retcon.app.access import Credential, Need
 from retcon.app.intent import Intent, Repeat
