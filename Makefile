@@ -4,7 +4,7 @@ BIN := .venv/bin
 # On a machine that has no Node, one is put in .venv/node.
 NPM := PATH="$(CURDIR)/.venv/node/bin:$$PATH" npm
 
-.PHONY: run test lint spec client fuzz setup
+.PHONY: run test bench lint spec client fuzz setup
 
 run: setup  ## Serve; on an empty store, play a demo fight first. More options go in ARGS.
 	@$(if $(REDIS_URL),,$(BIN)/retcon install-store)
@@ -14,6 +14,10 @@ test: lint  ## Every check and every test.
 	$(BIN)/retcon install-store
 	$(BIN)/python -m tests.support.tools chromium
 	$(BIN)/pytest -n 2 $(ARGS)
+
+bench: setup  ## About five minutes, on a machine that is otherwise idle. ARGS may name benchmarks, or be --write.
+	$(BIN)/retcon install-store
+	$(BIN)/python -m tests.bench $(ARGS)
 
 lint: setup node_modules/installed
 	$(BIN)/ruff check

@@ -12,6 +12,8 @@ _encode = msgspec.json.Encoder(order="sorted").encode
 # and the order of keys beyond the Basic Multilingual Plane. A false alarm inside a string costs only time.
 _AWKWARD_NUMBER = re.compile(rb'(?:":|[,\[])-?\d(?:\d*[.e]|\d{15})')
 _LONG_INTEGER = re.compile(rb"[:,\[]-?\d{16}")
+_AS_ZEROS = bytes.maketrans(b"123456789", b"000000000")
+_AS_POINTS_AND_COMMAS = bytes.maketrans(b"e[", b".,")
 
 
 def canonical(document: dict[str, Any]) -> bytes:
@@ -20,9 +22,16 @@ def canonical(document: dict[str, Any]) -> bytes:
     NaN and the infinities, which no JSON parses to, are the caller's to keep out.
     """
     encoded = _encode(document)
-    if _AWKWARD_NUMBER.search(encoded) or (not encoded.isascii() and max(encoded) >= 0xF0):
+    if _has_awkward_number(encoded) or (not encoded.isascii() and max(encoded) >= 0xF0):
         encoded = rfc8785.dumps(document)
         if _LONG_INTEGER.search(encoded):
             # The float 1e18 is spelt out in full. Whoever read that back would hold an integer, and could not hash it.
             rfc8785.dumps(msgspec.json.decode(encoded))
     return encoded
+
+
+def _has_awkward_number(encoded: bytes) -> bool:
+    """The pattern takes ten times as long as the encoding, so plain searches rule most entries out first."""
+    digitless = encoded.translate(_AS_POINTS_AND_COMMAS, b"-0123456789")
+    suspect = b'":.' in digitless or b",." in digitless or b"0" * 16 in encoded.translate(_AS_ZEROS)
+    return suspect and _AWKWARD_NUMBER.search(encoded) is not None

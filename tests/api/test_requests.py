@@ -1,11 +1,17 @@
 """Bad input gets a problem document that names its cause, and writes nothing."""
 
+import io
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from flask import Request
 
 from retcon.api.bodies import MAX_BODY
+from retcon.api.call import Call
 from tests.support.api import body_of, code_of, sheet
+from tests.support.processes import PATIENCE
 
 NESTED = b'{"type": "end_encounter", "metadata": %s1%s}'
 
@@ -97,3 +103,29 @@ def test_the_shape_is_checked_before_the_seal_and_the_seal_before_the_rules(tabl
     body_of(table.post("/seal"))
     assert code_of(table.send("set_dodge")) == "invalid"
     assert code_of(table.send("set_dodge", combatant="nobody")) == "sealed"
+
+
+def test_a_body_that_is_slow_to_come_holds_up_no_other_request(api):
+    reading, sent = threading.Event(), threading.Event()
+
+    class Slow(io.BytesIO):
+        def read(self, size):
+            reading.set()
+            assert sent.wait(PATIENCE)
+            return super().read(size)
+
+    def body(stream):
+        return Call(api.service, Request({"wsgi.input": stream, "wsgi.input_terminated": True}), "play").body
+
+    with ThreadPoolExecutor() as pool:
+        slow = pool.submit(body, Slow(b"[1]"))
+        assert reading.wait(PATIENCE)
+        assert body(io.BytesIO(b"[2]")) == [2]
+        sent.set()
+        assert slow.result() == [1]
+
+
+def test_a_head_request_gets_the_headers_and_no_body(table):
+    whole, head = table.get(), table.client.head(table.path)
+    assert (head.status_code, head.content) == (200, b"")
+    assert (head.headers["ETag"], int(head.headers["Content-Length"])) == (whole.headers["ETag"], len(whole.content))

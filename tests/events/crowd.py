@@ -28,7 +28,7 @@ def main(url, size):
         with subscriptions.listen(log.id) as listener:
             while not listener.wait(600).closed:
                 tail = store.tail(log.id, seen)
-                read.extend(tail.lines)
+                read.extend(store.read(log.id, seen + 1, tail.head.version))  # Tails would share one connection.
                 seen = tail.head.version
 
     crowd = [gevent.spawn(follow, logs[number % len(logs)]) for number in range(size)]

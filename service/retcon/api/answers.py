@@ -1,6 +1,8 @@
 """Sending JSON."""
 
+from collections.abc import Iterable
 from typing import Any
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 import msgspec
 from flask import Response
@@ -10,8 +12,16 @@ from retcon.app.projection import Projection
 _encode = msgspec.json.Encoder().encode
 
 
+class _Answer(Response):
+    """A body in one piece, under headers that are final. Werkzeug would copy them, and wrap it in two iterators."""
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        start_response(self.status, self.headers.to_wsgi_list())
+        return () if environ["REQUEST_METHOD"] == "HEAD" else self.response  # type: ignore[return-value]
+
+
 def answer(document: Any, status: int = 200, content_type: str = "application/json") -> Response:
-    return Response(_encode(document), status, content_type=content_type)
+    return _Answer(_encode(document), status, content_type=content_type)
 
 
 def tagged(response: Response, state: Projection) -> Response:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from flask import Flask, Response, request
+from flask import Flask, Request, Response, request
 
 from retcon.app.service import Service
 from retcon.settings import Settings
@@ -33,7 +33,7 @@ def create_app(service: Service, settings: Settings) -> Flask:
 
     @app.after_request
     def add_headers(response: Response) -> Response:
-        allow_origins(request, response, settings.cors_origins)
+        allow_origins(_this_request(), response, settings.cors_origins)
         response.headers["X-Content-Type-Options"] = "nosniff"
         response.headers.setdefault("Cache-Control", "no-store")
         return response
@@ -41,9 +41,15 @@ def create_app(service: Service, settings: Settings) -> Flask:
     return app
 
 
+def _this_request() -> Request:
+    """Flask's `request` is a proxy, which finds the request again for each attribute."""
+    found: Request = request._get_current_object()  # type: ignore[attr-defined]
+    return found
+
+
 def _view(service: Service, route: Route) -> Callable[..., Response]:
     def view(**parts: str) -> Response:
-        call = Call(service, request, route.need, parts.pop("id", ""))
+        call = Call(service, _this_request(), route.need, parts.pop("id", ""))
         if route.need:
             credential = call.credential
             # With an encounter, the need is checked once it is found, so that a stranger learns nothing of it.

@@ -18,8 +18,10 @@ _CHUNK = 256 * 1024
 
 def chunks(request: Request, limit: int) -> Iterator[bytes]:
     """A chunked body states no length, so it is counted as it comes."""
-    size = 0
-    while max(size, request.content_length or 0) <= limit:
+    size, stated = 0, request.content_length
+    while max(size, stated or 0) <= limit:
+        if size == stated:
+            return
         try:
             chunk = request.stream.read(_CHUNK)
         except OSError as error:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, overload
 
@@ -29,10 +30,16 @@ def parse(value: Any, shape: Any, path: str = "") -> Any: ...
 def parse(value: Any, shape: Any, path: str = "") -> Any:
     """Convert a value, or raise `invalid`. `path` says where in the request the value stands."""
     try:
-        return msgspec.convert(value, shape)
+        return msgspec.convert((value,), _compiled(shape)).value
     except ValidationError:
         refuse_faults(faults(value, shape, path))
         raise
+
+
+@lru_cache(maxsize=256)
+def _compiled(shape: Any) -> Any:
+    """msgspec works a union out anew for each value, unless it is the field of a struct."""
+    return msgspec.defstruct("Compiled", [("value", shape)], array_like=True)
 
 
 def faults(value: Any, shape: Any, path: str = "") -> Iterator[Fault]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from retcon.app.jobs.queue import LANES as JOB_LANES
 from retcon.app.jobs.queue import work
+from retcon.runtime.collector import settle_collector
 from retcon.runtime.parts import Part, retcon_command
 from retcon.settings import Settings
 from retcon.wiring import build
@@ -18,6 +19,7 @@ def worker_parts(environment: Mapping[str, str]) -> list[Part]:
 
 def work_in_lane(settings: Settings, lane: str) -> None:
     service = build(settings)
+    settle_collector()
     if lane in JOB_LANES:
         work(service.queue, service.runner.run, lane)
         return
