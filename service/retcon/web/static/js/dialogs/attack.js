@@ -16,7 +16,7 @@ import { Dialog, dialogBody } from "./dialog.js";
 /** @import { Peek } from "../forms/form.js" */
 /** @import { Fight } from "../model/fight.js" */
 
-const SET_BY_THE_OPTION = new Set(["attacker", "weapon", "mode", "carrier"]);
+const SET_BY_THE_OPTION = new Set(["attacker", "weapon", "mode", "carrier", "special", "touch"]);
 const SIGHTING = ["target", "distance", "unit", "modifier", "unseen"];
 
 /**
@@ -57,7 +57,9 @@ export function openAttack(fight, attacker) {
   const sight = coalesced(async () => {
     try {
       const command = form.read();
-      const query = Object.fromEntries(SIGHTING.map((name) => [name, command[name]]));
+      // The odds of an area are those against its first target.
+      const aim = { ...command, target: command.target ?? command.targets?.[0]?.target };
+      const query = Object.fromEntries(SIGHTING.map((name) => [name, aim[name]]));
       const { offered, withheld } = await fight.get(`/combatants/${attacker}/options`, query);
       options = [...offered, ...withheld].filter((each) => each.command.type === "declare_attack");
       refusal = null;
@@ -118,9 +120,9 @@ function optionView({ label, odds, detail }, checked, onchange) {
 /** @param {Odds} odds */
 function reckoning({ parts, target_number: needed, bonus, dice, effect, damage, defenses, reaction, chance }) {
   const sum = parts
-    .map(({ label, value }) => `${signed(value)} ${label}`)
+    .map(({ label, value }) => `${signed(value).replace(/^./, "$& ")} ${label}`)
     .join(" ")
-    .replace(/^\+/, bonus === null ? "" : "+");
+    .replace(/^\+ /, "");
   const aim =
     needed !== null
       ? `Hits on ${needed} or under`
@@ -130,10 +132,10 @@ function reckoning({ parts, target_number: needed, bonus, dice, effect, damage, 
   const mean = (reaction?.damage ?? damage)?.mean;
   const blow =
     dice &&
-    `${dice} ${effect === "entangle" ? "entangle" : "damage"}${mean === undefined ? "" : `, about ${Math.round(mean)}`}`;
-  const met = (reaction ? [reaction] : (defenses ?? [])).map(
-    (each) => `${percent(each.chance)} against ${spoken(each.defense).toLowerCase()}`,
-  );
+    `${dice} ${effect === "entangle" ? "entangle" : "damage"}${mean === undefined ? "" : `, about ${Math.round(mean)} after armour`}`;
+  const met = (reaction ? [reaction] : (defenses ?? []))
+    .filter(({ defense }) => defense !== "none")
+    .map((each) => `${percent(each.chance)} against ${spoken(each.defense).toLowerCase()}`);
   return [
     h("small", {}, [`${aim}${sum && ` (${sum})`}`, blow].filter(Boolean).join(" · ")),
     met.length > 0 && h("small", {}, [`${percent(chance ?? 0)} undefended`, ...met].join(" · ")),

@@ -23,10 +23,10 @@ export function openNewEncounter(client) {
   let roster = null;
 
   const fields = [
-    field("text", "name", { placeholder: "The bank job" }),
+    field("text", "name"),
     choice("ruleset", ["heroic", "opposed"], { label: "Rules" }),
     field("check", "player_rolls", {
-      label: "Players may give their own table dice",
+      label: "Players roll their own dice",
       read: (on) => (on ? "own" : undefined),
     }),
   ];

@@ -8,17 +8,19 @@ import { choice, field, grouped, roster, subject, subjectOf } from "./kinds.js";
 
 /** @param {Setting} setting */
 export function attackFields(setting) {
-  const { fight, state, peek } = setting;
+  const { fight, state, base, peek } = setting;
   const sheet = combatantIn(state, subjectOf(setting, "attacker"))?.sheet ?? {};
   const weapons = new Set([...Object.keys(sheet.attacks ?? {}), ...(sheet.weapons ?? []), ...fight.reference.weapons]);
+  const several = field("check", "several", { label: "Several targets", steers: true, initial: "targets" in base });
   const heroic = state.ruleset === "heroic";
   return [
     subject(setting, "attacker"),
     choice("weapon", [...weapons], { blank: "Unarmed" }),
-    ...targetFields(setting, Boolean(valueAt(sheet, ["attacks", peek("weapon"), "area"]))),
-    field("whole", "modifier", { placeholder: "0", hint: "Cover, say, is -4" }),
+    ...targetFields(setting),
+    field("whole", "modifier", { placeholder: "0" }),
     field("number", "distance", { label: `Distance (${peek("unit") || "ft"})` }),
     field("check", "unseen"),
+    ...(areaOf(setting) || valueAt(sheet, ["attacks", peek("weapon"), "area"]) ? [several] : []),
     ...grouped("More about the attack", [
       ...(heroic ? HEROIC : OPPOSED),
       choice("unit", ["m"], {
@@ -59,30 +61,21 @@ export function areaOf({ base, peek }) {
   return peek("area") ?? base.targets?.map((/** @type {Json} */ each) => each.target) ?? [];
 }
 
-/**
- * @param {Setting} setting
- * @param {boolean} isArea
- */
-function targetFields(setting, isArea) {
+/** @param {Setting} setting */
+function targetFields(setting) {
   const { state, base } = setting;
   const [options, attacker, area] = [roster(state), subjectOf(setting, "attacker"), areaOf(setting)];
-  const several = field("check", "several", { label: "Several targets", steers: true, initial: "targets" in base });
   if (!area) {
     const side = combatantIn(state, attacker)?.side;
     const others = Object.entries(state.combatants).filter(([id]) => id !== attacker);
     const foe = others.find(([, each]) => each.side !== side && !["down", "dead"].includes(each.health)) ?? others[0];
-    return [
-      field("choice", "target", { options, fallback: foe?.[0] ?? attacker }),
-      field("absent", "targets"),
-      ...(isArea ? [several] : []),
-    ];
+    return [field("choice", "target", { options, fallback: foe?.[0] ?? attacker }), field("absent", "targets")];
   }
   /** @type {Json[]} */
   const recorded = base.targets ?? [];
   /** @param {string} id */
   const aimAt = (id) => recorded.find(({ target }) => target === id) ?? { target: id };
   return [
-    several,
     field("absent", "target"),
     field("several", "targets", {
       id: "area",

@@ -4,10 +4,17 @@ import { spoken } from "../lib/words.js";
 
 /** @import { NameOf } from "./names.js" */
 
+const ANSWERS = new Map([
+  ["roll_with", "rolls with the blow"],
+  ["take", "takes the blow"],
+  ["push", "tries to push on"],
+  ["stay_down", "stays down"],
+]);
+
 /** @type {ReadonlyMap<string, (who: string, command: Command) => string>} */
 const BY_COMMAND = new Map([
   ["declare_attack", (who) => `${who} attacks`],
-  ["respond", (who, { choice }) => `${who}: ${spoken(choice ?? "answer").toLowerCase()}`],
+  ["respond", (who, { choice }) => `${who} ${ANSWERS.get(choice) ?? "defends"}`],
   ["set_dodge", (who) => `${who} dodges`],
   ["break_free", (who) => `${who} struggles`],
   ["act", (who) => `${who} acts`],

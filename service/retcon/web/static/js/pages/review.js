@@ -54,9 +54,10 @@ function show(fight, view) {
   const tabs = TABS.filter(([name]) => name !== "report" || fight.seesAll);
   let tab = tabs.find(([name]) => name === view)?.[0] ?? "story";
   const { playhead } = fight;
+  const stage = byId("stage");
   const [turn, story, report, audit] = [
     new TurnView(fight),
-    new StoryView(fight),
+    new StoryView(fight, stage),
     new ReportView(fight),
     new AuditView(fight),
   ];
@@ -65,7 +66,6 @@ function show(fight, view) {
     chart: chartView.bind(null, fight),
     report: report.render.bind(report),
   };
-  const stage = byId("stage");
   // Safari allows a page only so many changes of address.
   const keepAddress = debounced(() => {
     history.replaceState(null, "", addressWith({ at: playhead.at, view: tab === "story" ? null : tab }));
@@ -85,8 +85,8 @@ function show(fight, view) {
     const nameOf = namer(state, fight.log);
     document.title = `${fight.head.name} · Retcon`;
     patch(byId("masthead"), mastheadView(fight));
-    patch(byId("turn"), turn.render(nameOf));
-    patch(byId("board"), ladderView(state, nameOf), combatantsView(state));
+    patch(byId("turn"), turn.render(nameOf), ladderView(state, nameOf));
+    patch(byId("board"), combatantsView(state));
     patch(
       byId("tabs"),
       tabsView(tabs, tab, choose),
@@ -98,7 +98,7 @@ function show(fight, view) {
     patch(byId("docket"), disputesView(fight, nameOf), audit.render());
     patch(byId("scrubber"), scrubberView(fight));
     patch(byId("crier"), fight.log[version - 1]?.text);
-    story.reveal(stage);
+    story.reveal();
     keepAddress();
   }
 

@@ -1,17 +1,15 @@
 /** Before and after, side by side. */
 
-import { same } from "../lib/documents.js";
-import { classes, h } from "../lib/dom.js";
-import { count, spoken } from "../lib/words.js";
+import { h } from "../lib/dom.js";
+import { count } from "../lib/words.js";
 import { headline } from "../model/headlines.js";
-import { combatantIn, namer } from "../model/names.js";
-import { TRACKS } from "../model/series.js";
+import { namer } from "../model/names.js";
 import { rollsIn } from "../model/story.js";
-import { bar, conditionTags } from "../views/combatants.js";
 import { rollsView } from "../views/dice.js";
 import { consequences } from "../views/entry.js";
 import { tag } from "../views/parts.js";
 import { diceOf, pairsOf, stands } from "./difference.js";
+import { cell, standingsView } from "./standings.js";
 
 /** @import { Content } from "../lib/dom.js" */
 /** @import { NameOf } from "../model/names.js" */
@@ -86,10 +84,6 @@ export function comparisonView({ log, head, result }, prompts) {
 /** @type {(number: number, words: string) => Node} */
 const figure = (number, words) => h("span", {}, h("b", {}, number.toLocaleString("en")), ` ${words}`);
 
-/** @type {(side: "before" | "after", look: string | false, ...content: Content[]) => Node} */
-const cell = (side, look, ...content) =>
-  h("div", { class: classes("cell", side, look) }, h("span", { class: "side-name" }, spoken(side)), ...content);
-
 /**
  * A pair that differs is a run of its own.
  * @param {readonly Pair[]} pairs
@@ -103,35 +97,6 @@ function runsOf(pairs) {
     else runs.push([pair]);
   }
   return runs;
-}
-
-/**
- * @param {State} before
- * @param {State} after
- */
-function standingsView(before, after) {
-  /** @param {Combatant | undefined} each */
-  const standing = (each) => each && [TRACKS.map((track) => each[track]), each.conditions];
-  const ids = [...new Set([before, after].flatMap(({ combatants }) => Object.keys(combatants)))];
-  const moved = ids.filter((id) => !same(standing(combatantIn(before, id)), standing(combatantIn(after, id))));
-  /** @param {Combatant | undefined} each */
-  const view = (each) =>
-    each
-      ? [
-          h("p", { class: "title" }, h("strong", {}, each.name), conditionTags(each.conditions)),
-          TRACKS.map((track) => each[track] && bar(each.name, track, each[track])),
-        ]
-      : h("p", { class: "muted" }, "Not in the fight");
-  if (!moved.length) return h("p", { class: "muted" }, "Everyone's tracks and conditions stay as they are.");
-  const rows = moved.map((id) =>
-    h(
-      "li",
-      { class: "pair" },
-      cell("before", false, view(combatantIn(before, id))),
-      cell("after", false, view(combatantIn(after, id))),
-    ),
-  );
-  return h("ul", { class: "pairs" }, rows);
 }
 
 /**

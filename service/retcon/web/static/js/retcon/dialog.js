@@ -202,7 +202,7 @@ class RetconDialog {
 
   #footer() {
     const { preview, current } = this.#draft;
-    const reason = field("text", "reason", { placeholder: "Vex was behind cover" });
+    const reason = field("text", "reason", { placeholder: "Why it is being changed" });
     const lead = fieldView(reason, "reason", this.#reason, (typed) => {
       this.#reason = String(typed);
     });

@@ -5,6 +5,8 @@ import { panel } from "./parts.js";
 
 /** @import { NameOf } from "../model/names.js" */
 
+const MOST_RUNGS = 6;
+
 /**
  * @param {State} state
  * @param {NameOf} nameOf
@@ -25,7 +27,7 @@ export function ladderView({ clock: { round, tick, turn, upcoming } }, nameOf) {
     );
   const rungs = [
     ...(turn ? [rung(tick, turn.combatant, "now")] : []),
-    ...upcoming.map((each, index) => rung(each.tick, each.combatant, index ? "" : "next")),
+    ...upcoming.slice(0, MOST_RUNGS).map((each, index) => rung(each.tick, each.combatant, index ? "" : "next")),
   ];
   return panel(
     "Tick ladder",
@@ -33,5 +35,6 @@ export function ladderView({ clock: { round, tick, turn, upcoming } }, nameOf) {
     rungs.length
       ? h("ol", { class: "ladder" }, rungs)
       : h("p", { class: "muted" }, round ? "Nobody has a turn to come." : "Initiative has not been rolled."),
+    upcoming.length > MOST_RUNGS && h("p", { class: "muted" }, `And ${upcoming.length - MOST_RUNGS} more.`),
   );
 }

@@ -20,7 +20,7 @@ const luck = (value) => (tenths(value) ? signed(tenths(value)) : "0");
 const COLUMNS = [
   ["Attacks", (each) => each.attacks],
   ["Hits", (each) => each.hits],
-  ["Expected", (each) => tenths(each.expected_hits)],
+  ["Expected", (each) => each.expected_hits.toFixed(1)],
   ["Luck", (each) => luck(each.luck)],
   ["Dealt", (each) => each.damage_dealt],
   ["Dice luck", (each) => luck(each.damage_luck)],

@@ -15,23 +15,31 @@ const WINDOW = 60;
 
 export class StoryView {
   #fight;
+  #box;
   #first = 0;
-  /** The version that the window was last moved to. */
-  #followed = 0;
+  /** Where the playhead was when this was last drawn. @type {{version: number, live: boolean} | null} */
+  #followed = null;
   /** The version to bring into sight, once it is on the page. */
   #sought = 0;
 
-  /** @param {Fight} fight */
-  constructor(fight) {
+  /**
+   * @param {Fight} fight
+   * @param {HTMLElement} box what it scrolls in
+   */
+  constructor(fight, box) {
     this.#fight = fight;
+    this.#box = box;
   }
 
   /** @param {NameOf} nameOf */
   render(nameOf) {
     const { story, playhead, disputes } = this.#fight;
     const current = story.rowIndex(playhead.version);
-    if (playhead.version !== this.#followed) {
-      this.#followed = playhead.version;
+    const [before, live] = [this.#followed, playhead.at === null];
+    this.#followed = { version: playhead.version, live };
+    const moved = playhead.version !== before?.version || live !== before.live;
+    // Whoever has scrolled back to read is not dragged down by the next blow.
+    if (moved && !(live && before?.live && this.#scrolledAway())) {
       this.#sought = story.rows[current]?.entry.version ?? 0;
       if (current < this.#first || current >= this.#first + WINDOW) this.#first = current - WINDOW / 2;
     }
@@ -62,14 +70,17 @@ export class StoryView {
 
   /** Have the playhead's row brought into sight again. */
   seek() {
-    this.#followed = 0;
+    this.#followed = null;
   }
 
-  /**
-   * It scrolls only its own box: on a phone, `scrollIntoView` would take the page away from the buttons.
-   * @param {HTMLElement} box
-   */
-  reveal(box) {
+  #scrolledAway() {
+    const row = this.#box.querySelector(".entry[aria-current]");
+    return !row || row.getBoundingClientRect().top > this.#box.getBoundingClientRect().bottom;
+  }
+
+  /** It scrolls only its own box: on a phone, `scrollIntoView` would take the page away from the buttons. */
+  reveal() {
+    const box = this.#box;
     const row = this.#sought && box.querySelector(`li[data-key="${this.#sought}"]`);
     this.#sought = 0;
     if (!row) return;

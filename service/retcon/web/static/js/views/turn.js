@@ -67,7 +67,11 @@ export class TurnView {
     return [
       combatant && [
         button("Attack…", () => openAttack(fight, combatant), { icon: "attack", class: idle ? "primary" : null }),
-        this.#button("Dodge", () => fight.command({ type: "set_dodge", combatant }), { icon: "shield" }),
+        this.#button(
+          state.ruleset === "opposed" ? "Always dodge" : "Dodge",
+          () => fight.command({ type: "set_dodge", combatant }),
+          { icon: "shield" },
+        ),
         combatantIn(state, combatant)?.conditions.includes("entangled") &&
           this.#button("Break free", () => fight.command({ type: "break_free", combatant })),
       ],
