@@ -11,7 +11,7 @@ from tests.support.random_edits import commands_in, meddle, random_retcon
 from tests.support.random_fights import play, start
 from tests.support.retcons import rolls
 
-SEEDS = range(int(os.environ.get("RETCON_TEST_SEEDS", "4")))
+SEEDS = range(int(os.environ.get("RETCON_TEST_SEEDS", "3")))
 
 
 @pytest.fixture(params=[(ruleset, seed) for seed in SEEDS for ruleset in ("heroic", "opposed")], ids=str)

@@ -1,0 +1,92 @@
+"""Writes this release's samples: `python -m tests.formats.make_samples`.
+
+Run it once for a release that stores something new, with the oldest server that we support as the private store's:
+a server cannot read the files of a later one.
+"""
+
+import json
+import shutil
+import sys
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+from random import Random
+
+from retcon.runtime.data_folder import DataFolder
+from retcon.runtime.reach import reach_store
+from retcon.settings import Settings
+from tests.support.api import Table, bearer, body_of, in_process
+from tests.support.processes import wait_until
+from tests.support.random_fights import play, start
+from tests.support.retcons import amend, insert
+
+SAMPLES = Path(__file__).with_name("samples")
+OLDEST_SERVER = "7.0."
+
+
+def fight(api, ruleset):
+    """Long enough to have a snapshot, with an undo, a redo, a retcon and a dispute."""
+    table = start(api, rng := Random(ruleset), ruleset)
+    while table.state()["version"] < 66:
+        play(table, rng, 5)
+    table.undo(reason="Zoë was not ready 🎲")
+    table.redo()
+    origin = table.timeline()[-8]["origin"]
+    dispute = body_of(table.post("/disputes", {"origin": origin, "text": "That is not what I said."}))
+    thought = insert("add_effect", origin=origin, combatant=next(iter(table.state()["combatants"])), label="cover")
+    table.retcon(amend(int(origin), note="checked"), thought, reason="cover", disputes=[dispute["id"]])
+    play(table, rng, 5)
+    return table
+
+
+def answers(table, token):
+    """What a later release must still say of it."""
+    last, player = table.state()["version"], Table(table.client, table.id, bearer(token["token"]))
+    return {
+        "token": token,
+        "states": [table.state(at=at) for at in range(last, 0, -16)],
+        "timeline": [entry["version"] for entry in table.timeline()],
+        "me": body_of(table.client.get("/v1/me", headers=player.headers)),
+        "disputes": body_of(table.get("/disputes")),
+        "audit": table.audit(),
+    }
+
+
+def fill(api, folder):
+    redis, keys = api.service.redis, api.service.keys
+    if not (found := redis.info("server")["redis_version"]).startswith(OLDEST_SERVER):
+        sys.exit(f"The private store's server must be Redis {OLDEST_SERVER}x for this, and it is {found}.")
+    (_, key), (revoked, revoked_key) = keys.create("the samples' key"), keys.create("a revoked key")
+    keys.revoke(revoked.id)
+    api.client.headers.update(bearer(key))
+    tables = {"heroic": fight(api, "heroic")}
+    # So that the store has both kinds of file: a base, and the writes since.
+    redis.bgrewriteaof()
+    wait_until(lambda: not redis.info("persistence")["aof_rewrite_in_progress"], "the base is written")
+    tables["opposed"] = fight(api, "opposed")
+    tables["fork"] = fork = tables["opposed"].fork(name="What if")
+    fork.retcon({"op": "amend", "origin": "50", "patch": {"note": "again"}})
+    tokens = {name: table.token("player", next(iter(table.state()["combatants"]))) for name, table in tables.items()}
+    body_of(tables["heroic"].post("/seal"))
+
+    encounters = {name: answers(table, tokens[name]) for name, table in tables.items()}
+    folder.mkdir(parents=True)
+    for name in ("heroic", "fork"):
+        (folder / f"{name}.jsonl").write_bytes(tables[name].export())
+    known = {"key": key, "revoked_key": revoked_key, "encounters": encounters}
+    (folder / "answers.json").write_text(json.dumps(known, separators=(",", ":")) + "\n")
+
+
+def main():
+    folder = SAMPLES / version("retcon-referee")
+    if folder.exists():
+        sys.exit(f"{folder} exists, and a release's samples are never made again.")
+    with tempfile.TemporaryDirectory() as scratch:
+        data = DataFolder(Path(scratch))
+        with reach_store(Settings(), data, create=True) as url, in_process(url) as api:
+            fill(api, folder)
+        shutil.copytree(data.store / "appendonlydir", folder / "store" / "appendonlydir")
+
+
+if __name__ == "__main__":
+    main()
