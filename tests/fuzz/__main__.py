@@ -1,6 +1,6 @@
 """Fuzz one target with atheris: `python -m tests.fuzz TARGET [libFuzzer's options]`, or `make fuzz` for all.
 
-A finding is written to build/fuzz/. Give its path as an option to run it again, and keep it in test_findings.py.
+A finding is written to build/fuzz/. Give its path as an option to run it again, and keep it in test_targets.py.
 """
 
 import multiprocessing
