@@ -60,4 +60,4 @@ def test_no_generated_request_gets_a_server_error_or_an_answer_that_breaks_the_d
     found = {operation for operation, status in answers if status not in ("401", "403", "404")}
     assert {"get_state", "get_log", "get_options", "give_command", "create_dispute"} <= found
     assert role == "player" or {"undo", "retcon", "fork", "get_job", "revoke_token", "import_log"} <= found
-    assert sum(status.startswith("2") for _, status in answers) > len(answers) / 5
+    assert {"get_state", "get_log", "get_timeline"} <= {operation for operation, status in answers if status == "200"}
