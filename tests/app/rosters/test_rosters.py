@@ -116,8 +116,19 @@ def test_a_number_is_read_as_a_spreadsheet_writes_it(cell, value):
 
 
 @pytest.mark.parametrize("cell", ["", "-", "n/a"])
-def test_a_cell_that_says_nothing_leaves_the_default(cell):
-    assert sheets(with_cell("Accuracy", cell)) == [VEX]
+@pytest.mark.parametrize("heading", ["Accuracy", "ID", "Side", "External ID", "Weapons", "Attack", "Notes"])
+def test_a_cell_that_says_nothing_leaves_the_default(heading, cell):
+    assert sheets(with_cell(heading, cell)) == [VEX]
+
+
+def test_a_name_that_looks_like_a_missing_number_is_a_name():
+    assert [each["name"] for each in sheets(f"{HEADER}\nNan,5,5,5,5\nNull,5,5,5,5")] == ["Nan", "Null"]
+
+
+def test_a_column_that_may_count_henchmen_or_number_the_rows_is_refused():
+    found = faults(f"Number,{HEADER}\n1,Vex,20,10,16,8\n2,Bo,5,5,5,5")
+    assert list(found) == ["row 1, column A (Number)"]
+    assert "Did you mean 'count'" in found["row 1, column A (Number)"]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,8 @@ from retcon.rules.refusal import quote
 
 _YES = {"yes", "y", "true", "t", "x", "1", "1.0", "1,0", "✓", "ja", "wahr", "oui", "vrai", "sí", "verdadero"}
 _NO = {"no", "n", "false", "f", "0", "0.0", "0,0", "nein", "falsch", "non", "faux", "falso"}
-_NOTHING = {"-", "\N{EN DASH}", "\N{EM DASH}", "n/a", "na", "null", "nan"}
+_EMPTY = {"-", "\N{EN DASH}", "\N{EM DASH}", "n/a"}
+_NOTHING = {*_EMPTY, "na", "null", "nan"}
 
 _PLAIN = re.compile(r"[+-]?[0-9]{1,20}(?:[.,][0-9]{0,20})?(?:e[+-]?[0-9]{1,2})?", re.IGNORECASE)
 _GROUPED = re.compile(
@@ -33,12 +34,12 @@ def reader_for(name: str, shape: inspect.Type) -> Reader | None:
     """How to read a cell of that field, if a cell can hold one. A reader gives `None` for a cell that says nothing."""
     shape = bare(shape)
     if isinstance(shape, inspect.StrType):
-        return _dice if name in ("hth", "damage") else _identifier if name.endswith("id") else _one_line
+        return _dice if name in ("hth", "damage") else _identifier if name.endswith("id") else words
     if isinstance(shape, inspect.LiteralType):
         choices = [str(each) for each in shape.values]
         return _or_nothing(lambda text: find(text, choices) or text)
     if isinstance(shape, inspect.VarTupleType) and (item := reader_for("", shape.item_type)):
-        return _or_nothing(lambda text: [item(each) for each in _items(text)])
+        return _or_nothing(lambda text: [each for each in map(item, _items(text)) if each is not None])
     return {inspect.IntType: whole_number, inspect.BoolType: _truth}.get(type(shape))
 
 
@@ -47,6 +48,15 @@ def bare(shape: inspect.Type) -> inspect.Type:
     if isinstance(shape, inspect.Metadata):
         return bare(shape.type)
     return bare(shape.types[0]) if isinstance(shape, inspect.UnionType) else shape
+
+
+def free_text(text: str) -> str | None:
+    """As it is written, unless it is the mark of an empty cell. `Nan` and `Null` may well be names."""
+    return None if text.casefold() in _EMPTY else text
+
+
+def words(text: str) -> str | None:
+    return free_text(_one_line(text))
 
 
 def _or_nothing(read: Reader) -> Reader:
@@ -79,10 +89,10 @@ def _dice(text: str) -> str:
     return str(whole_number(text)) if _PLAIN.fullmatch(text) else _one_line(text)
 
 
-def _identifier(text: str) -> str:
+def _identifier(text: str) -> str | None:
     if _ROUNDED.fullmatch(text):
         raise BadCell(f"{quote(text)} is a long id that a spreadsheet has rounded. Format the column as text.")
-    return text
+    return free_text(text)
 
 
 def _one_line(text: str) -> str:

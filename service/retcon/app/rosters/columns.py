@@ -10,7 +10,7 @@ from msgspec import inspect
 from retcon.rules.attacks import fold
 from retcon.rules.ruleset import Ruleset
 
-from .cells import Reader, bare, reader_for, whole_number
+from .cells import Reader, bare, free_text, reader_for, whole_number
 
 COUNT = "count"
 
@@ -18,7 +18,7 @@ _ALSO_CALLED = {
     "id": "key, slug",
     "name": "character, character name, combatant",
     "side": "team, faction",
-    "count": "quantity, qty, number, copies",
+    "count": "quantity, qty, copies",
     "hp": "hit points, max hp, health",
     "wp": "wound points, wounds, max wp",
     "fatigue": "fatigue points, fp",
@@ -38,6 +38,9 @@ _ALSO_CALLED = {
     "metadata.notes": "notes, note, comments, comment",
 }
 
+# Each may as well number the rows, and would then make two of the second combatant and three of the third.
+_PERHAPS_A_COUNT = ("number", "num")
+
 _ATTACK = re.compile(r"(?:attacks?|powers?)(?P<number>[0-9]{0,3})(?P<field>[a-z]*)")
 _METADATA = re.compile(r"metadata\W+(?P<key>.+)", re.IGNORECASE)
 
@@ -52,9 +55,9 @@ class Column(NamedTuple):
 class Columns:
     def __init__(self, ruleset: Ruleset) -> None:
         self._by_heading: dict[str, Column] = {}
-        self._of_attacks = {"": Column("name", str), "name": Column("name", str)}
+        self._of_attacks = dict.fromkeys(("", "name"), Column("name", free_text))
         self._add(COUNT, whole_number)
-        self._add("metadata.notes", str)
+        self._add("metadata.notes", free_text)
         for name, shape in _fields(inspect.type_info(ruleset.sheet)):
             self._add_field(name, shape)
 
@@ -72,6 +75,8 @@ class Columns:
     def looks_like(self, heading: str) -> list[str]:
         """The columns of which an unknown heading may be a misspelling."""
         folded = fold(heading[:80])
+        if folded in _PERHAPS_A_COUNT:
+            return [COUNT]
         if attack := _ATTACK.fullmatch(folded):
             return [f"attack {name}" for name in get_close_matches(attack["field"], self._of_attacks, cutoff=0)]
         close = get_close_matches(folded, self._by_heading, cutoff=0.75) if heading else []

@@ -89,7 +89,7 @@ class _Roster:
                 self._places.setdefault(f"metadata.{heading}", index)
                 if header.cells.index(heading) != index:
                     self.faults.append((self._where(header, index), "An earlier column has this heading too."))
-                kept = f"A {self._ruleset.name} sheet has no such field, so it is kept in `metadata` and has no effect."
+                kept = f"No {self._ruleset.name} sheet has this field, so it is kept in `metadata` and has no effect."
                 self.warnings.append(f"{self._where(header, index)}: {kept}")
         for name in self._required:
             if self._place_of(name) is None:
