@@ -87,7 +87,7 @@ class History:
     def in_force(self, head: Projection) -> list[range]:
         """The timeline. Only the part that is new since it was last asked for is walked."""
         timeline, known = Timeline(self._store, head.id), self._timelines.get(head.id)
-        if known and (known.head.version > head.version or timeline.link(known.head.version).hash != known.head.hash):
+        if known and not _still_holds(timeline, known.head):
             known = None
         old: list[range] = []
         new: list[int] = []
@@ -95,7 +95,18 @@ class History:
             if known and (old := _up_to(known.runs, link.version)):
                 break
             new.append(link.version)
-        return self._timelines.put(head.id, _InForce(head.head, _as_runs(reversed(new), old))).runs
+        runs = _as_runs(reversed(new), old)
+        if known is None or known.head.version < head.version:  # Another request may have got further meanwhile.
+            self._timelines.put(head.id, _InForce(head.head, runs))
+        return runs
+
+
+def _still_holds(timeline: Timeline, known: Head) -> bool:
+    """A failover can lose the newest entries, and their versions are then used again."""
+    try:
+        return timeline.link(known.version).hash == known.hash
+    except DamagedLog:
+        return False
 
 
 def _page(moments: Iterable[Moment], head: Projection) -> Page:

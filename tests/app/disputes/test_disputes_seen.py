@@ -46,3 +46,18 @@ def test_a_ruling_that_a_retcon_made_about_someone_hidden_no_longer_stands_for_a
     flag(player)
     table.retcon({"op": "replace", "origin": "3", "command": {"type": "heal", "target": "ghost", "amount": 1}})
     assert [listed(each)[0]["version"] for each in (table, player)] == [6, None]
+
+
+def test_a_listing_reads_no_past_state_again_until_a_visibility_changes(api, table, monkeypatch):
+    spectator = table.seen_by("spectator")
+    flag(table.seen_by("player", "vex"))
+    first = listed(spectator)
+    table.do("heal", target="vex", amount=1)
+    api.service.disputes._moments.clear()  # As a large fight's states soon are.
+    with monkeypatch.context() as patch:
+        patch.setattr(api.service.history, "moments", None)
+        assert listed(spectator) == first
+    table.do("update_combatant", combatant="brute", patch={"visibility": "hidden"})
+    assert [first[0]["text"], listed(spectator)[0]["text"]] == ["He was in cover", None]
+    table.do("update_combatant", combatant="vex", patch={"visibility": "hidden"})
+    assert listed(spectator) == []

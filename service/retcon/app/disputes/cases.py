@@ -1,6 +1,6 @@
 """Reading flags against the log: what stands for each origin now, what closed it, and what a viewer sees of that."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cache
 from typing import Any
 
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from retcon.rules.seat import Seat
 
 from ..access import Credential
+from ..cache import Cache
 from ..moments import Moment
 from ..projection import Projection
 from ..revisions import Revised
@@ -31,7 +32,10 @@ def as_raised(flag: Flag) -> Dispute:
 
 
 class Cases:
-    """One viewer's reading, at one head. `stored` gives an entry, and `moment` the state that it left too."""
+    """One viewer's reading, at one head. `stored` gives an entry, and `moment` the state that it left too.
+
+    A moment is dear, so what one has shown is kept in `findings` until someone's visibility changes.
+    """
 
     def __init__(
         self,
@@ -41,11 +45,13 @@ class Cases:
         in_force: list[range],
         stored: Callable[[int], dict[str, Any]],
         moment: Callable[[int], Moment],
+        findings: Cache[Hashable, bool],
     ) -> None:
         self._view, self._revised, self._in_force = View(viewer, head), revised, in_force
-        self._sees_all = viewer is None or viewer.sees_all
+        self._findings, self._sight = findings, lens.digest() if (lens := self._view.lens()) else None
+        self._sees_all = self._sight is None
         self._own = set(viewer.combatants if viewer else ())
-        self._stored, self._moment, self.sees = cache(stored), cache(moment), cache(self._sees)
+        self._stored, self._moment = cache(stored), cache(moment)
         # The log is the truth, and the first of its entries to name a dispute closes it.
         self._closers = {name: version for version, names in reversed(revised.markers.items()) for name in names}
 
@@ -55,8 +61,8 @@ class Cases:
         version = next((each for each in versions if any(each in run for run in self._in_force)), None)
         return version if version and self.sees(version) else None
 
-    def _sees(self, version: int) -> bool:
-        return self._sees_all or "kind" in self._view.entry(self._moment(version))
+    def sees(self, version: int) -> bool:
+        return self._sees_all or self._found(version, lambda: "kind" in self._view.entry(self._moment(version)))
 
     def status(self, flag: Flag) -> Status:
         return "corrected" if flag.id in self._closers else "upheld" if flag.upheld else "open"
@@ -76,10 +82,17 @@ class Cases:
         """A player's words may name anyone whom they knew of, so they go only to those who may know as much."""
         if flag.combatants and self._own.issuperset(flag.combatants):
             return True
+        return self._found((flag.version, flag.id), lambda: self._knows_as_much(flag))
+
+    def _knows_as_much(self, flag: Flag) -> bool:
         then = self._moment(flag.version).state
         writer, lens = Seat(frozenset(flag.combatants)), self._view.lens(then)
         known = (name for name in then.fight.combatants if writer.knows_of(then.fight, name))
         return lens is None or all(map(lens.shows, (*flag.combatants, *known)))
+
+    def _found(self, question: Hashable, find: Callable[[], bool]) -> bool:
+        known = self._findings.get(name := (self._revised.lineage, self._sight, question))
+        return self._findings.put(name, find()) if known is None else known
 
     def _closure(self, flag: Flag) -> Closure | None:
         if version := self._closers.get(flag.id):

@@ -1,7 +1,7 @@
 """Raising, listing and closing disputes."""
 
 import hmac
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import msgspec
@@ -45,6 +45,7 @@ class Disputes:
         self._moments: Cache[tuple[object, int], Moment] = Cache(
             20_000, lambda each: 5 + len(each.state.fight.combatants)
         )
+        self._findings: Cache[Hashable, bool] = Cache(50_000)
 
     def seen_by(self, viewer: Credential | None, head: Projection) -> list[Dispute]:
         """Oldest first. One on an entry that is hidden from the viewer is not there."""
@@ -129,7 +130,7 @@ class Disputes:
             known = self._moments.get(name := (revised.lineage, version))
             return known or self._moments.put(name, next(self._history.moments(head, version, version)))
 
-        return Cases(viewer, head, revised, self._history.in_force(head), stored, moment)
+        return Cases(viewer, head, revised, self._history.in_force(head), stored, moment, self._findings)
 
 
 def _id(entropy: bytes) -> str:

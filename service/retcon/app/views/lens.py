@@ -1,5 +1,6 @@
 """How much of each combatant a player or spectator sees."""
 
+import hashlib
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -25,6 +26,12 @@ class Lens:
     def name(self, combatant: str | None) -> str | None:
         """Their id, or null for "someone"."""
         return combatant if self.shows(combatant) else None
+
+    def digest(self) -> bytes:
+        """Two lenses with one digest show the same."""
+        names = {*self._own, *(name for fight in self._fights for name in (*fight.combatants, *fight.departed))}
+        sight = [(name, name in self._own, self._strictness(name)) for name in sorted(names)]
+        return hashlib.sha256(repr(sight).encode()).digest()
 
     def _strictness(self, combatant: str | None) -> int:
         if combatant is None:
