@@ -44,11 +44,12 @@ class News(Struct, frozen=True):
 class Listener:
     """One reader's place on one log. Close it, or use it in a `with`."""
 
-    __slots__ = ("_bell", "_channel", "_hub", "_news", "_on_news")
+    __slots__ = ("_bell", "_channel", "_hub", "_interrupted", "_news", "_on_news")
 
     def __init__(self, hub: "_Hub", name: bytes, on_news: Callable[[], None] | None) -> None:
         self._hub, self._channel, self._on_news = hub, name, on_news
         self._news: News | None = None
+        self._interrupted = False
         # Held while there is no news. Unlike an Event, a bare lock is safe to release from a signal handler.
         self._bell = threading.Lock()
         self._bell.acquire()
@@ -61,14 +62,19 @@ class Listener:
 
     def wait(self, timeout: float) -> News | None:
         """Return the news as soon as there is any, or None after `timeout` seconds."""
-        if not self._hub.closed and not self._bell.acquire(timeout=max(0, timeout)):
+        if not self._is_over() and not self._bell.acquire(timeout=max(0, timeout)):
             return None
         with self._hub.lock:
             news, self._news = self._news, None
-        return replace(news or News(), closed=True) if self._hub.closed else news
+        return replace(news or News(), closed=True) if self._is_over() else news
 
     def close(self) -> None:
         self._hub.leave(self._channel, self)
+
+    def interrupt(self) -> None:
+        """Wake this listener alone with `closed`. It never blocks, so an event loop may call it."""
+        self._interrupted = True
+        self._ring()
 
     def _tell(self, news: News) -> None:
         if self._news is None:
@@ -78,6 +84,9 @@ class Listener:
                 self._on_news()
         else:
             self._news = self._news.then(news)
+
+    def _is_over(self) -> bool:
+        return self._interrupted or self._hub.closed
 
     def _ring(self) -> None:
         with suppress(RuntimeError):  # It has been rung already.

@@ -32,6 +32,7 @@ from .app.revisions import Revisions
 from .app.service import Service
 from .app.snapshots import Snapshots
 from .app.tokens import Tokens
+from .app.webhooks.courier import LANE as WEBHOOKS
 from .app.webhooks.courier import Courier
 from .app.webhooks.desk import Webhooks
 from .app.webhooks.errands import Errands
@@ -46,11 +47,11 @@ def build(
 ) -> Service:
     """Call this in each process, after any fork. `redis` and `queue` stand in for those that the settings name."""
     redis = redis or connect(_store_url(settings))
-    queue = queue or RQQueue(_queue_url(settings))
+    queue = queue or RQQueue(_queue_url(settings), also_needs=(WEBHOOKS,) if settings.webhook_targets else ())
     store, subscriptions = LogStore(redis, settings.wait_replicas), Subscriptions(redis)
     snapshots, directory, records, once = Snapshots(redis), Directory(redis), JobRecords(redis), Once(redis, store)
     keys = Keys(redis, settings.api_key)
-    tokens = Tokens(redis, keys, once, subscriptions)
+    tokens = Tokens(redis, keys, once, subscriptions, directory)
 
     projector = Projector(store, snapshots)
     history = History(store, projector)

@@ -112,7 +112,11 @@ def test_with_no_worker_commands_go_on_and_a_job_outlives_the_api_that_took_it(l
     parts.worker("quick")
 
     assert ended(live, job)["result"]["cancelled"] == [3]
-    wait_until(lambda: "serves the slow jobs" in live.client.get("/readyz").text, "only the slow lane is missed")
+    parts.worker("slow")
+    wait_until(lambda: "serves the webhooks lane" in live.client.get("/readyz").text, "only that lane is missed")
+    assert parts.replica(RETCON_WEBHOOK_TARGETS="none").client.get("/readyz").is_success
+    parts.worker("webhooks")
+    wait_until(lambda: live.client.get("/readyz").is_success, "the service is ready")
 
 
 def test_when_only_the_queue_is_down_commands_go_on_and_a_repeat_need_not_wait(live, parts, tmp_path):

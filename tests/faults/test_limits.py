@@ -59,7 +59,7 @@ def capped(tmp_path_factory):
     folder = tmp_path_factory.mktemp("capped")
     with real_redis(folder) as url, Deployment(folder, url) as parts:
         worker, api = parts.worker("slow"), parts.replica()
-        wait_until(lambda: "serves the quick jobs" in api.client.get("/readyz").text, "the worker is there")
+        wait_until(lambda: "serves the quick or webhooks lane" in api.client.get("/readyz").text, "the worker is there")
         api.processes = [*api.part.processes(), *worker.processes()]
         for process in api.processes if psutil.LINUX else ():
             process.rlimit(resource.RLIMIT_AS, (process.memory_info().vms + MORE_MEMORY, resource.RLIM_INFINITY))

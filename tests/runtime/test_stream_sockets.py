@@ -4,9 +4,11 @@ import socket
 
 import pytest
 
+from retcon.app.push.stream import HEARTBEAT_SECONDS
 from tests.support.api import Api, Table
-from tests.support.processes import Served, wait_until
-from tests.support.streams import following
+from tests.support.deployments import Deployment
+from tests.support.processes import Served, real_redis, wait_until
+from tests.support.streams import Following, following
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +37,25 @@ def test_a_listener_that_stops_reading_is_dropped_and_holds_nobody_up(served):
     assert b"id: 2\n" in received
     assert b"id: 61\n" not in received
     assert "Traceback" not in served.output()
+
+
+def test_a_stream_that_its_client_closes_frees_its_place_before_any_heartbeat(tmp_path):
+    limited = {"RETCON_STREAM_LIMIT": "1"}
+    with real_redis(tmp_path) as url, Deployment(tmp_path, url, **limited) as parts:
+        table = (api := parts.replica()).create("vex")
+
+        def status():
+            with table.client.stream("GET", f"{table.path}/stream", params={"after": 0}) as response:
+                # With nothing left unread, the connection ends politely, and the next write to it does not fail.
+                assert response.is_error or Following(response).take(1)
+                return response.status_code
+
+        with following(table, after=0) as events:
+            events.take(1)
+            assert status() == 429
+        for _ in range(3):
+            wait_until(lambda: status() == 200, "its place is free", patience=HEARTBEAT_SECONDS)
+        assert "Traceback" not in api.part.output()
 
 
 def test_a_ticket_never_reaches_a_log_line(served):

@@ -14,6 +14,7 @@ from retcon_events.attachments import Attachments
 from retcon_events.subscriptions import Subscriptions
 
 from .access import Credential, no_such
+from .directory import Directory
 from .intent import Intent
 from .keys import Keys, digest_of, timestamp
 from .once import Once
@@ -57,14 +58,16 @@ class _Stored(ListedToken, frozen=True, kw_only=True):
     ticket_digest: str
 
 
-def revoked_notice(token_id: str) -> str:
-    return f"revoked:{token_id}"
+def revoked_notice(token_or_key: str) -> str:
+    return f"revoked:{token_or_key}"
 
 
 class Tokens:
-    def __init__(self, redis: Redis, keys: Keys, once: Once, subscriptions: Subscriptions) -> None:
+    def __init__(
+        self, redis: Redis, keys: Keys, once: Once, subscriptions: Subscriptions, directory: Directory
+    ) -> None:
         self._table = Attachments(redis, "tokens", MAX_TOKENS)
-        self._keys, self._once, self._subscriptions = keys, once, subscriptions
+        self._keys, self._once, self._subscriptions, self._directory = keys, once, subscriptions, directory
 
     def issue(self, head: Projection, intent: Intent, request: NewToken) -> IssuedToken:
         def store(entropy: bytes) -> None:
@@ -86,6 +89,14 @@ class Tokens:
             raise no_such("token", token_id)
         self._table.remove(encounter, token_id)
         self._subscriptions.notify(encounter, revoked_notice(token_id))
+
+    def revoke_key(self, key_id: str) -> bool:
+        """Revoke a key with all its tokens, and end their streams. Returns whether there is such a key."""
+        if not self._keys.revoke(key_id):
+            return False
+        for where in self._directory.places(key_id, None, None):
+            self._subscriptions.notify(where.partition("-")[2], revoked_notice(key_id))
+        return True
 
     def holds(self, credential: Credential) -> bool:
         """Whether one that was identified earlier has not been revoked since."""

@@ -49,7 +49,7 @@ def list_keys(folder: DataFolder) -> None:
 def revoke(key_id: str, folder: DataFolder) -> None:
     """Revoke a key. When this returns, no API process takes it."""
     with reach_service(options.read_settings(), folder) as service:
-        if not key_id.isprintable() or not service.keys.revoke(key_id):
+        if not key_id.isprintable() or not service.tokens.revoke_key(key_id):
             raise click.ClickException("No key has that id. `retcon keys list` shows the ids.")
     time.sleep(KEY_CACHE_SECONDS)
     click.echo(f"Revoked key {key_id}.")

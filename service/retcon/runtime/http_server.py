@@ -13,7 +13,7 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
 from retcon.runtime.collector import settle_collector
-from retcon.runtime.stream_sockets import StreamSockets
+from retcon.runtime.stream_sockets import StreamSockets, on_hang_up
 from retcon.settings import Settings, SettingsError
 
 OPTIONS = {
@@ -86,10 +86,16 @@ class _Gunicorn(BaseApplication):
 
     def load(self) -> Any:
         from retcon.api import create_app
+        from retcon.api.routes.stream import ON_HANG_UP
         from retcon.wiring import build
 
         service = build(self._settings)
         self._streams.end_on_sigterm(service.subscriptions.close)
         app = create_app(service, self._settings)
         settle_collector()
-        return app
+
+        def served(environ: dict[str, Any], start_response: Any) -> Any:
+            environ[ON_HANG_UP] = on_hang_up
+            return app(environ, start_response)
+
+        return served

@@ -1,5 +1,6 @@
 """What event streams need of gunicorn, which takes every answer to be short."""
 
+import os
 import signal
 import socket
 from collections.abc import Callable
@@ -12,9 +13,30 @@ import gevent
 
 STALL_SECONDS = 10
 _PARTING_SECONDS = 0.5
+_READABLE = 1
 
 # Left to itself, the kernel would buffer megabytes for each listener that has stopped reading.
 _SEND_BUFFER_BYTES = 64 * 1024
+
+
+def on_hang_up(environ: dict[str, Any], then: Callable[[], None]) -> Callable[[], None]:
+    """Call `then`, from the event loop, when the client closes its connection. Returns what ends the watch."""
+    connection: socket.socket = environ["gunicorn.socket"]
+    watcher = gevent.get_hub().loop.io(connection.fileno(), _READABLE)
+
+    def look() -> None:
+        try:
+            said = os.read(connection.fileno(), 1)  # The socket's own `recv` may wait, and the loop must not.
+        except BlockingIOError:
+            return
+        except OSError:
+            said = b""
+        watcher.stop()  # One that goes on talking is not listened to.
+        if not said:
+            then()
+
+    watcher.start(look)
+    return watcher.close  # type: ignore[no-any-return]
 
 
 class StreamSockets:

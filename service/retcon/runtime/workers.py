@@ -5,12 +5,13 @@ from collections.abc import Mapping
 
 from retcon.app.jobs.queue import LANES as JOB_LANES
 from retcon.app.jobs.queue import work
+from retcon.app.webhooks.courier import LANE as WEBHOOKS
 from retcon.runtime.collector import settle_collector
 from retcon.runtime.parts import Part, retcon_command
 from retcon.settings import Settings
 from retcon.wiring import build
 
-LANES = (*JOB_LANES, "webhooks")
+LANES = (*JOB_LANES, WEBHOOKS)
 
 
 def worker_parts(environment: Mapping[str, str]) -> list[Part]:
@@ -25,4 +26,5 @@ def work_in_lane(settings: Settings, lane: str) -> None:
         return
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: service.courier.stop())
-    service.courier.run()
+    with service.queue.manning(lane):
+        service.courier.run()

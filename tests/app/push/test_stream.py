@@ -144,6 +144,19 @@ def test_revoking_a_key_ends_its_streams_and_those_of_its_tokens(api):
         assert own.rest() == tokens.rest() == []
 
 
+def test_revoking_a_key_ends_a_quiet_stream_with_no_wait_for_a_heartbeat(store_url, api, monkeypatch):
+    monkeypatch.setattr(stream, "HEARTBEAT_SECONDS", 3600)
+    record, secret = api.service.keys.create("another")
+    api.client.headers.update(bearer(secret))
+    table = api.create("vex")
+    with following(table.seen_by("spectator"), after=0) as events, in_process(store_url, empty=False) as operator:
+        events.take(1)
+        note(table)
+        events.take(1)
+        assert operator.service.tokens.revoke_key(record.id)
+        assert list(events) == []
+
+
 def test_deleting_the_encounter_ends_its_streams(table):
     with following(table, after=1) as events:
         events.take(1)

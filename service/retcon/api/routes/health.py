@@ -23,6 +23,6 @@ def get_readiness(call: Call) -> Response:
     """Ask whether the store answers and a worker is there."""
     call.service.redis.ping()
     if lanes := call.service.queue.unmanned():
-        missing = f"No worker serves the {' or '.join(lanes)} jobs"
+        missing = f"No worker serves the {' or '.join(lanes)} lane"
         raise Refusal("no_worker", f"{missing}. Commands are still taken. Start one with `retcon worker`.")
     return answer({"status": "ok"})

@@ -22,6 +22,10 @@ EVENTS = Content(
     "`Dispute`, and a `reset` event the `State` to start again from, after the store has lost entries that were sent.",
 )
 
+# A server may put a function here in the WSGI environment. It is given what to call when the client hangs up, and
+# returns what ends the watch. Without it, a stream learns of that only from a write that fails.
+ON_HANG_UP = "retcon.on_hang_up"
+
 _RECONNECT_MILLISECONDS = 1000
 
 
@@ -46,6 +50,8 @@ def stream(call: Call) -> Response:
     events = call.service.streams.open(head, call.credential, after, query.state)
     response = Response(_framed(events), content_type=EVENTS.media_type)
     response.call_on_close(events.close)
+    if on_hang_up := call.request.environ.get(ON_HANG_UP):
+        response.call_on_close(on_hang_up(call.request.environ, events.end))
     # Proxies that buffer or compress would hold events back.
     response.headers["Cache-Control"] = "no-store, no-transform"
     response.headers["X-Accel-Buffering"] = "no"

@@ -3,8 +3,8 @@
 import logging
 import signal
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, suppress
 from contextvars import ContextVar
 from typing import Any, Protocol
 
@@ -46,6 +46,9 @@ class JobQueue(Protocol):
     def unmanned(self) -> list[str]:
         """The lanes that have no worker."""
 
+    def manning(self, lane: str) -> AbstractContextManager[None]:
+        """Be counted as that lane's worker meanwhile."""
+
     def serve(self, run: Run, lane: str) -> None:
         """Be a worker, until told by a signal to stop."""
 
@@ -70,8 +73,10 @@ class _Worker(SimpleWorker):
 
 
 class RQQueue:
-    def __init__(self, url: str) -> None:
-        self._url, self._redis = url, connect(url)
+    """`also_needs` names the lanes that take no jobs, and must have a worker all the same."""
+
+    def __init__(self, url: str, also_needs: Sequence[str] = ()) -> None:
+        self._url, self._redis, self._needed = url, connect(url), (*LANES, *also_needs)
         self._queues = {lane: _queue(self._redis, lane) for lane in LANES}
 
     def put(self, lane: str, job: Job) -> None:
@@ -87,13 +92,16 @@ class RQQueue:
         return self._queues[lane].count
 
     def unmanned(self) -> list[str]:
-        present: Any = self._redis.mget([_presence(lane) for lane in LANES])
-        return [lane for lane, mark in zip(LANES, present, strict=True) if mark is None]
+        present: Any = self._redis.mget([_presence(lane) for lane in self._needed])
+        return [lane for lane, mark in zip(self._needed, present, strict=True) if mark is None]
+
+    def manning(self, lane: str) -> AbstractContextManager[None]:
+        # RQ lists a killed worker for minutes, so presence is told by a short lease of our own.
+        return heartbeat(lambda: self._redis.set(_presence(lane), b"", ex=LEASE_SECONDS))
 
     def serve(self, run: Run, lane: str) -> None:
         _run.set(run)
-        # RQ lists a killed worker for minutes, so presence is told by a short lease of our own.
-        with heartbeat(lambda: self._redis.set(_presence(lane), b"", ex=LEASE_SECONDS)), suppress(StopRequested):
+        with self.manning(lane), suppress(StopRequested):
             while not self._work_a_shift(lane):
                 time.sleep(_RETRY_SECONDS)
 

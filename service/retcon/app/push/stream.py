@@ -57,6 +57,10 @@ class Stream:
         self._feed.at_least(head.version)
         self._disputes = self._feed.disputes(self._pass.credential, time.monotonic()).by_id
 
+    def end(self) -> None:
+        """Make the iteration stop. It never blocks."""
+        self._listener.interrupt()
+
     def close(self) -> None:
         self._listener.close()
         release, self._release = self._release, lambda: None
@@ -64,7 +68,8 @@ class Stream:
 
     def __iter__(self) -> Iterator[list[Event]]:
         news, beat_at = News(missed=True), time.monotonic() + HEARTBEAT_SECONDS
-        while not (news.closed or news.deleted or revoked_notice(self._pass.credential.id) in news.notices):
+        revocations = {revoked_notice(each) for each in (self._pass.credential.id, self._pass.credential.owner)}
+        while not (news.closed or news.deleted or revocations.intersection(news.notices)):
             if beating := time.monotonic() >= beat_at:
                 beat_at = time.monotonic() + HEARTBEAT_SECONDS
             try:

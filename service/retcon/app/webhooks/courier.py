@@ -24,6 +24,8 @@ from .shelf import Shelf
 
 logger = logging.getLogger(__name__)
 
+LANE = "webhooks"
+
 MOST_AT_ONCE = 400
 MOST_FOR_ONE_KEY = 200
 _TICK_SECONDS = 1.0
