@@ -119,3 +119,15 @@ def test_nothing_is_taken_after_the_end():
     bout = opposed()
     bout.do("end_encounter")
     assert {bout.refuses(type).code for type in ("advance_tick", "end_encounter")} == {"encounter_ended"}
+
+
+def test_a_patch_that_clears_a_misspelt_field_is_refused_with_the_nearest_name():
+    bout = opposed()
+    errors = bout.refuses("update_combatant", combatant="bob", patch={"armour": None, "bonuses": {"pary": None}}).errors
+    assert errors == {
+        "patch.armour": ["There is no such field. Did you mean 'armor'?"],
+        "patch.bonuses.pary": ["There is no such field. Did you mean 'parry' or 'parlay'?"],
+    }
+    assert list(bout.refuses("update_encounter", patch={"clock": {"intervall": None}}).errors) == [
+        "patch.clock.intervall"
+    ]

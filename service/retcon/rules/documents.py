@@ -5,7 +5,8 @@ from typing import Any
 
 import msgspec
 
-from .refusal import invalid
+from .refusal import invalid, refuse_faults
+from .shapes import unknown_fields
 
 MAX_DEPTH = 16
 MAX_METADATA_BYTES = 4096
@@ -30,16 +31,23 @@ def tidy(value: Any, path: tuple[str, ...] = ()) -> Any:
     return tidied
 
 
-def merge_patch(document: Any, patch: Any) -> Any:
+def require_known_fields(document: Any, patch: Any, shape: Any, path: str) -> None:
+    """A null for a misspelt field leaves no trace in what is merged, so it would quietly change nothing."""
+    refuse_faults(unknown_fields(merge_patch(document, patch, keep_idle_nulls=True), shape, path))
+
+
+def merge_patch(document: Any, patch: Any, *, keep_idle_nulls: bool = False) -> Any:
     """RFC 7396: objects merge, null removes, and anything else replaces."""
     if not isinstance(patch, dict):
         return patch
     merged = dict(document) if isinstance(document, dict) else {}
     for key, value in patch.items():
-        if value is None:
-            merged.pop(key, None)
-        else:
-            merged[key] = merge_patch(merged.get(key), value)
+        if value is not None:
+            merged[key] = merge_patch(merged.get(key), value, keep_idle_nulls=keep_idle_nulls)
+        elif key in merged:
+            del merged[key]
+        elif keep_idle_nulls:
+            merged[key] = None
     return merged
 
 

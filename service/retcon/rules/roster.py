@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from .clock import join_the_round
 from .commands import AddCombatant, EndEncounter, RemoveCombatant, UpdateCombatant, UpdateEncounter
 from .conditions import settle
-from .documents import merge_patch, tidy
+from .documents import merge_patch, require_known_fields, tidy
 from .events.roster import CombatantJoined, CombatantLeft, CombatantUpdated, EncounterEnded, EncounterUpdated
 from .fields import MAX_COMBATANTS, Given
 from .notation import dice_faults
@@ -95,7 +95,10 @@ def _with_name(sheet: Sheet) -> Sheet:
 
 
 def _patched(before: G, patch: dict[str, Any]) -> G:
-    return parse(tidy(merge_patch(msgspec.to_builtins(before), patch), ("patch",)), type(before), "patch")
+    document = msgspec.to_builtins(before)
+    after = parse(tidy(merge_patch(document, patch), ("patch",)), type(before), "patch")
+    require_known_fields(document, patch, type(before), "patch")
+    return after
 
 
 def _changed(before: Given, after: Given) -> tuple[str, ...]:

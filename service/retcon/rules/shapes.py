@@ -13,6 +13,7 @@ from .refusal import Fault, nearest, quote, refuse_faults
 
 T = TypeVar("T")
 
+_NO_SUCH_FIELD = "There is no such field."
 _PLAIN_WORDS = {
     "int": "a whole number",
     "float": "a number",
@@ -49,6 +50,10 @@ def faults(value: Any, shape: Any, path: str = "") -> Iterator[Fault]:
         inner = _inner_faults(value, shape, path)
         yield next(inner, None) or (path or "body", _in_plain_words(str(error), shape))
         yield from inner
+
+
+def unknown_fields(value: Any, shape: Any, path: str = "") -> Iterator[Fault]:
+    return ((field, fault) for field, fault in faults(value, shape, path) if fault.startswith(_NO_SUCH_FIELD))
 
 
 def within(path: str, field: object) -> str:
@@ -95,7 +100,7 @@ def _field_faults(value: dict[str, Any], shape: Any, path: str) -> Iterator[Faul
         if name in fields:
             yield from faults(item, fields[name].type, within(path, name))
         elif name != _config(shape).tag_field:
-            yield within(path, name[:80]), f"There is no such field.{nearest(name, fields)}"
+            yield within(path, name[:80]), _NO_SUCH_FIELD + nearest(name, fields)
     for name, field in fields.items():
         if field.required and name not in value:
             yield within(path, name), "This is required."

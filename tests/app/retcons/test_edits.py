@@ -139,3 +139,19 @@ def test_a_retcon_is_pinned_to_its_version_and_a_preview_is_given_at_it(api, tab
 
     assert (commit["error"]["code"], table.state()["version"]) == ("version_conflict", 6)
     assert (preview["result"]["cancelled"], taken(preview["result"], "vex")) == ([3, 4, 5], 2)
+
+
+def test_an_amendment_that_clears_a_misspelt_field_is_refused(table):
+    problem = table.post("/retcons", {"edits": [amend(3, modifer=None)]})
+
+    assert code_of(problem) == "invalid"
+    assert problem.json()["errors"] == {
+        "edits.0.patch.modifer": ["There is no such field. Did you mean 'modifier' or 'mode'?"]
+    }
+
+
+def test_an_amendment_may_clear_a_field_that_was_not_given_or_that_its_new_type_lacks(table):
+    cleared = dict.fromkeys(table.log()[2]["command"])
+    result = table.retcon(amend(3, **cleared | {"type": "set_dodge", "combatant": "vex", "note": None}))
+
+    assert result["entries"][1]["command"] == {"type": "set_dodge", "combatant": "vex"}

@@ -8,7 +8,7 @@ from typing import Any
 from retcon.rules.commands import AdvanceTick, TurnId
 from retcon.rules.decide import RULES, read_command
 from retcon.rules.dice import Faces
-from retcon.rules.documents import merge_patch, tidy
+from retcon.rules.documents import merge_patch, require_known_fields, tidy
 from retcon.rules.refusal import invalid
 from retcon.rules.ruleset import Ruleset
 from retcon_events.entries import Author, Entry
@@ -144,6 +144,8 @@ def _edited(
     )
     document = tidy(merge_patch(entry.command, said)) if isinstance(edit, Amend) else said
     command = read_command(ruleset, document, path)
+    if isinstance(edit, Amend):
+        require_known_fields(entry.command, said, ruleset.command_type, path)
     if isinstance(command, AdvanceTick) != is_step(entry):
         raise invalid(f"{path}.type", "An advance_tick stays one, and nothing else becomes one.")
     rolls = command.rolls or {}
