@@ -55,6 +55,7 @@ SAVINGS = {
     "spaces": lambda rows: saved([[f"  {cell} " for cell in row] for row in rows]).encode(),
     "a title": lambda rows: saved([["Bank job, act 2", ""], [], *rows], ";").encode(),
     "Excel's sep line": lambda rows: ("sep=;\r\n" + saved(rows, ";")).encode(),
+    "a chat's code fence": lambda rows: f"```csv\r\n{saved(rows)}```\r\n".encode(),
     "empty rows": lambda rows: saved([each for row in rows for each in (row, [""] * len(row), [])]).encode(),
     "a margin": lambda rows: saved([["", *row, "", ""] for row in rows]).encode(),
     "the header again": lambda rows: saved([*rows[:2], rows[0], *rows[2:]]).encode(),

@@ -59,7 +59,7 @@ def _decode(data: bytes) -> str:
 
 
 def _rows(text: str, delimiter: str, strict: bool) -> Iterator[Row]:
-    """The rows that have anything in them but a comment."""
+    """The rows that have anything in them but a comment, or the fence of a table that was copied from a chat."""
     records = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
     number, odd_quotes = 1, text.count('"') % 2
     try:
@@ -74,7 +74,7 @@ def _rows(text: str, delimiter: str, strict: bool) -> Iterator[Row]:
             # A quote that is never closed swallows the rows below it, delimiters and all.
             if odd_quotes and any(delimiter in cell.partition("\n")[2] for cell in cells):
                 raise csv.Error("a quote is opened and never closed")
-            if cells and not (len(cells) == 1 and cells[0].startswith("#")):
+            if cells and not (len(cells) == 1 and cells[0].startswith(("#", "```"))):
                 yield Row(number, cells)
             number += 1
     except csv.Error as error:
