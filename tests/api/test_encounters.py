@@ -67,7 +67,8 @@ def test_deleting_leaves_nothing_of_an_encounter_in_any_process(api, store_url):
         assert api.client.delete(table.path).status_code == 204
         assert code_of(other.table(table.id).send("advance_tick")) == "not_found"
         assert code_of(other.table(table.id).get()) == "not_found"
-    assert set(api.service.redis.scan_iter()) <= {b"retcon:tally"}  # The service's own counts.
+    counts = (b"retcon:tally", b"retcon:rate:")  # The service's own.
+    assert [name for name in api.service.redis.scan_iter() if not name.startswith(counts)] == []
 
 
 def test_a_version_past_the_end_is_not_found(api):
