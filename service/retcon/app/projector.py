@@ -13,13 +13,10 @@ from retcon_events.timeline import Timeline
 from .cache import Cache
 from .projection import Facts, Projection, first_projection, read_step
 from .snapshots import Snapshots
+from .weights import weigh_alike, weight
 
-_COMBATANTS_CACHED = 20_000
+_WEIGHT_CACHED = 20_000
 _LOOK_BACK = 32
-
-
-def _weight(projection: Projection) -> int:
-    return 1 + len(projection.fight.combatants)
 
 
 class Projector:
@@ -27,8 +24,8 @@ class Projector:
 
     def __init__(self, store: LogStore, snapshots: Snapshots) -> None:
         self._store, self._snapshots = store, snapshots
-        self._heads: Cache[str, Projection] = Cache(_COMBATANTS_CACHED, _weight)
-        self._past: Cache[tuple[str, str], Projection] = Cache(_COMBATANTS_CACHED // 4, _weight)
+        self._heads: Cache[str, Projection] = Cache(_WEIGHT_CACHED, weight, weigh_alike)
+        self._past: Cache[tuple[str, str], Projection] = Cache(_WEIGHT_CACHED // 4, weight)
 
     def recent(self, encounter: str) -> Projection:
         """The newest state that this process knows of, with no round trip if it knows one."""

@@ -19,6 +19,7 @@ from ..moments import Moment
 from ..once import Once
 from ..projection import Projection
 from ..revisions import Revisions
+from ..weights import weight
 from .cases import Cases, as_raised
 from .docket import Docket
 from .shapes import Dispute, Flag, NewDispute, Signature, Uphold, Upholding
@@ -42,9 +43,7 @@ class Disputes:
         self._docket, self._store, self._history, self._revisions = docket, store, history, revisions
         self._once, self._subscriptions = once, subscriptions
         # Streams list disputes again and again, and what a player sees of one goes by the state at its entry.
-        self._moments: Cache[tuple[object, int], Moment] = Cache(
-            20_000, lambda each: 5 + len(each.state.fight.combatants)
-        )
+        self._moments: Cache[tuple[object, int], Moment] = Cache(20_000, lambda each: 4 + weight(each.state))
         self._findings: Cache[Hashable, bool] = Cache(50_000)
 
     def seen_by(self, viewer: Credential | None, head: Projection) -> list[Dispute]:

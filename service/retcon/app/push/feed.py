@@ -19,9 +19,12 @@ from ..moments import Moment
 from ..projection import Projection
 from ..projector import Projector
 from ..views import View
+from ..weights import weigh_alike, weight
 
 _PAGE = 32
-_COMBATANTS_CACHED = 5_000
+# What is read and rendered is wanted only until the listeners who woke together have had it.
+_WEIGHT_CACHED = 600
+_SHOWN_BYTES_CACHED = 512 * 1024
 _BYTES_CACHED = 8 * 1024 * 1024
 
 _encode = msgspec.json.Encoder().encode
@@ -41,8 +44,8 @@ class Feeds:
     def __init__(self, store: LogStore, projector: Projector, history: History, disputes: Disputes) -> None:
         self.store, self.projector, self.history, self.disputes = store, projector, history, disputes
         self.disputed: Cache[Hashable, Disputed] = Cache(_BYTES_CACHED, _bytes_in)
-        self.pages: Cache[Hashable, list[Moment]] = Cache(_COMBATANTS_CACHED, _combatants_in)
-        self.shown: Cache[Hashable, bytes] = Cache(_BYTES_CACHED, lambda json: 400 + len(json))
+        self.pages: Cache[Hashable, list[Moment]] = Cache(_WEIGHT_CACHED, _weight_of)
+        self.shown: Cache[Hashable, bytes] = Cache(_SHOWN_BYTES_CACHED, lambda json: 400 + len(json))
         self._feeds: WeakValueDictionary[str, Feed] = WeakValueDictionary()
 
     def of(self, known: Projection) -> "Feed":
@@ -110,8 +113,13 @@ class Feed:
         return self._head
 
 
-def _combatants_in(page: list[Moment]) -> int:
-    return sum(1 + len(moment.state.fight.combatants) for moment in page)
+def _weight_of(page: list[Moment]) -> int:
+    """A state that shares its sheets with the one before adds only its combatants."""
+    total, before = 0, None
+    for state in (moment.state for moment in page):
+        total += 1 + len(state.fight.combatants) if before and weigh_alike(before, state) else weight(state)
+        before = state
+    return total
 
 
 def _bytes_in(disputed: Disputed) -> int:

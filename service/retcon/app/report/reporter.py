@@ -15,6 +15,7 @@ from ..cache import Cache
 from ..history import History
 from ..projection import UNFOLDABLE, Projection, first_projection, read_step
 from ..revisions import Revisions
+from ..weights import sheets_weight, weight
 from .scoring import scores
 from .shapes import Correction, Figures, Performance, Report, RoundFigures
 
@@ -30,10 +31,15 @@ class _Count(NamedTuple):
     rounds: dict[tuple[str, int], Figures]
 
 
+def _weight_of(count: _Count) -> int:
+    departed = [sheet for name, sheet in count.sheets.items() if name not in count.state.fight.combatants]
+    return 10 * (weight(count.state) + sheets_weight(departed)) + len(count.rounds)
+
+
 class Reporter:
     def __init__(self, store: LogStore, history: History, revisions: Revisions) -> None:
         self._store, self._history, self._revisions = store, history, revisions
-        self._counts: Cache[str, _Count] = Cache(200_000, lambda count: 10 * len(count.sheets) + len(count.rounds) + 10)
+        self._counts: Cache[str, _Count] = Cache(200_000, _weight_of)
 
     def report(self, head: Projection) -> Report:
         count = self._count(head)
