@@ -6,13 +6,13 @@ import os
 import shutil
 import socket
 import sys
-import tempfile
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
 from retcon.runtime.collector import settle_collector
+from retcon.runtime.metrics_folder import claim_metrics_folder
 from retcon.runtime.stream_sockets import StreamSockets, on_hang_up
 from retcon.settings import Settings, SettingsError
 
@@ -51,8 +51,8 @@ def _try(settings: Settings) -> None:
 
 def serve_http(settings: Settings, listener: socket.socket, workers: int) -> None:
     """Run until a signal ends the process."""
-    # Where the workers keep their metrics. They exit through this frame too, so only the master's hook may remove it.
-    counts = os.environ["PROMETHEUS_MULTIPROC_DIR"] = tempfile.mkdtemp(prefix="retcon-metrics-")
+    # The workers exit through this frame too, so only the master's hook may remove the folder.
+    counts = os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(claim_metrics_folder())
     options = {"logger_class": _Log, "on_exit": lambda master: shutil.rmtree(counts, ignore_errors=True), **OPTIONS}
     _Gunicorn(settings, bind=f"fd://{listener.detach()}", workers=workers, **options).run()
 
