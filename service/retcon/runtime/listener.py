@@ -13,11 +13,14 @@ def listen(host: str, port: int) -> socket.socket:
     host = host.strip("[]")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family, backlog=_BACKLOG)
+        listener = socket.create_server((host, port), family=family, backlog=_BACKLOG)
     except (OSError, TypeError) as error:  # TypeError: a host name that cannot be encoded
         if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
             raise CannotRun(f"Port {port} is in use. Stop what listens there, or choose another with --port.") from None
         raise CannotRun(f"Cannot listen on {host}, port {port}: {error}. See --host and --port.") from None
+    # gunicorn sets this too late for a caller who is already queued, whose every answer would then wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def address_of(listener: socket.socket) -> str:
