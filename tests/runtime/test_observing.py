@@ -116,7 +116,8 @@ def test_metrics_count_jobs_by_outcome_and_show_the_lanes(live):
     assert code_of(insisting(lambda: table.post("/redo", headers={"Idempotency-Key": "k"}))) == "nothing_to_redo"
 
     wait_until(lambda: metric(live, "retcon_jobs_total", kind="redo", outcome="nothing_to_redo") == 1, "it is counted")
-    assert [metric(live, name) for name in ("retcon_store_up", "retcon_worker_up", "retcon_jobs_queued")] == [1, 2, 0]
+    assert [metric(live, name) for name in ("retcon_store_up", "retcon_worker_up", "retcon_jobs_queued")] == [1, 3, 0]
+    assert metric(live, "retcon_worker_up", lane="webhooks") == 1
 
 
 def test_metrics_are_the_operators_alone(live, api):

@@ -38,6 +38,8 @@ def code_of(response):
 class InlineQueue:
     """Runs each job as it is queued. While `paused`, jobs wait for `drain`."""
 
+    needed = ()
+
     def __init__(self):
         self.run, self.paused, self.waiting = None, False, []
 

@@ -76,7 +76,8 @@ class _Deployment(Collector):
         manned = GaugeMetricFamily("retcon_worker_up", "Whether the lane has a worker.", labels=("lane",))
         waiting = GaugeMetricFamily("retcon_jobs_queued", "Jobs that wait for a worker.", labels=("lane",))
         unmanned = queue.unmanned()
-        for lane in LANES:
+        for lane in queue.needed:
             manned.add_metric([lane], lane not in unmanned)
+        for lane in LANES:
             waiting.add_metric([lane], queue.length(lane))
         yield from (ended, manned, waiting)

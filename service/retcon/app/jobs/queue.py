@@ -36,6 +36,8 @@ _run: ContextVar[Run] = ContextVar("run")
 
 
 class JobQueue(Protocol):
+    needed: tuple[str, ...]  # The lanes that must have a worker.
+
     def put(self, lane: str, job: Job) -> None: ...
 
     def holds(self, lane: str, job: Job) -> bool:
@@ -76,7 +78,7 @@ class RQQueue:
     """`also_needs` names the lanes that take no jobs, and must have a worker all the same."""
 
     def __init__(self, url: str, also_needs: Sequence[str] = ()) -> None:
-        self._url, self._redis, self._needed = url, connect(url), (*LANES, *also_needs)
+        self._url, self._redis, self.needed = url, connect(url), (*LANES, *also_needs)
         self._queues = {lane: _queue(self._redis, lane) for lane in LANES}
 
     def put(self, lane: str, job: Job) -> None:
@@ -92,8 +94,8 @@ class RQQueue:
         return self._queues[lane].count
 
     def unmanned(self) -> list[str]:
-        present: Any = self._redis.mget([_presence(lane) for lane in self._needed])
-        return [lane for lane, mark in zip(self._needed, present, strict=True) if mark is None]
+        present: Any = self._redis.mget([_presence(lane) for lane in self.needed])
+        return [lane for lane, mark in zip(self.needed, present, strict=True) if mark is None]
 
     def manning(self, lane: str) -> AbstractContextManager[None]:
         # RQ lists a killed worker for minutes, so presence is told by a short lease of our own.
