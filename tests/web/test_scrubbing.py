@@ -2,7 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.api import sheet
+from tests.support.api import body_of, sheet
+from tests.support.processes import wait_until
 
 
 def test_the_arrow_keys_scrub_and_the_address_holds_the_moment(duel, review):
@@ -79,7 +80,9 @@ def test_a_fight_of_5000_entries_takes_few_nodes_and_few_requests(api, live_api,
             long.do("set_track", combatant="vex", track="hp", taken=index + 2)
         else:
             long.do("advance_tick")
-    gm = review(live_api.take_in(long.export()), acting=False)
+    job = body_of(live_api.client.post("/v1/imports", content=long.export()), 200, 202)["id"]
+    taken_in = wait_until(lambda: body_of(live_api.client.get(f"/v1/jobs/{job}"))["result"], "the import is done")
+    gm = review(live_api.table(taken_in["state"]["id"]), acting=False)
 
     def requests():
         return gm.page.evaluate("performance.getEntries().filter((each) => each.name.includes('/v1/')).length")
