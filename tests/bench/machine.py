@@ -16,12 +16,11 @@ from retcon.runtime.store_program import require_store
 
 
 def describe(folder):
-    """Call this before the run, which makes a load of its own."""
     memory = psutil.virtual_memory().total / 2**30
     libraries = ", ".join(f"{name} {version(name)}" for name in ("Flask", "gunicorn", "eventsourcing"))
     return (
         f"{os.cpu_count()} cores of {_processor()}, {memory:.0f} GiB, {platform.system()}, an fsync in "
-        f"{1000 * _fsync_seconds(folder):.2f} ms, load average {os.getloadavg()[0]:.1f} at the start.\n"
+        f"{1000 * _fsync_seconds(folder):.2f} ms.\n"
         f"Python {platform.python_version()}, {_store()}, SQLite {sqlite3.sqlite_version}, {libraries}."
     )
 

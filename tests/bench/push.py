@@ -33,8 +33,8 @@ def measure(folder, sizes):
             return [deliver(table, audiences.get(table, [])) for table in turns]
 
         play(heard)
-        grown = _resident_kib(server) - before
         samples = interleaved(sizes.rounds, {"heard": partial(play, heard), "unheard": partial(play, unheard)})
+        grown = _resident_kib(server) - before
         for table in heard + unheard:
             table.check()
 

@@ -5,7 +5,6 @@ has no credentials, hash chain, snapshots, request log or metrics to pay for.
 """
 
 import secrets
-from dataclasses import dataclass
 from uuid import UUID
 
 import msgspec
@@ -26,8 +25,7 @@ from retcon.rules.heroic import HEROIC
 _SYNCHRONOUS_FULL = 2
 
 
-@dataclass
-class _Events:
+class _Events(msgspec.Struct):
     """Only here so that msgspec compiles the type once."""
 
     events: list[HEROIC.event_type]

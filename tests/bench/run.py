@@ -1,5 +1,6 @@
 """A run of the benchmarks, and its place in the manual."""
 
+import os
 import re
 import sys
 import tempfile
@@ -24,11 +25,14 @@ def run(names, sizes):
     """Each benchmark gets servers and a store of its own. Returns the figures as Markdown."""
     # Not /tmp, which is often held in memory, where an fsync costs nothing.
     with tempfile.TemporaryDirectory(prefix="retcon-", dir="/var/tmp") as scratch:
-        rows, hardware = [], machine.describe(Path(scratch))
+        rows, before, hardware = [], os.getloadavg()[0], machine.describe(Path(scratch))
         for name in names:
             print(f"Measuring {name}…", file=sys.stderr)
-            rows += BENCHMARKS[name](Path(scratch, name), sizes)
-    return f"{table(rows)}\n\n{hardware}"
+            for row in BENCHMARKS[name](Path(scratch, name), sizes):
+                print(" ", *row.cells(), sep="  ", file=sys.stderr)
+                rows.append(row)
+        load = f"Load average {before:.1f} before the run, and {os.getloadavg()[1]:.1f} over its last five minutes."
+    return f"{table(rows)}\n\n{hardware}\n{load}"
 
 
 def with_figures(page, figures):
