@@ -5,6 +5,7 @@ from importlib import import_module
 
 from gunicorn.app.base import BaseApplication
 
+from retcon.runtime.collector import settle_collector
 from retcon.runtime.http_server import OPTIONS
 
 WORKERS = 2
@@ -21,6 +22,7 @@ class Peer(BaseApplication):
 
     def load(self):
         app = import_module(f"tests.bench.{self._name}").create_app(self._store)
+        settle_collector()
         print("A worker is ready.", flush=True)
         return app
 
