@@ -107,6 +107,68 @@ def test_a_face_that_was_withdrawn_stays_withdrawn_in_a_later_retcon(begin):
     assert roll(table.retcon({"op": "amend", "origin": "2", "patch": {"note": "b"}}), "3/save_hp") == withdrawn
 
 
+@pytest.fixture
+def answered(begin):
+    """Entry 3 is a hit for 6, and its answer, entry 4, gives the face of the save that it calls for."""
+    table = begin("vex", sheet("brute", hp=8, reaction="ask"))
+    strike(table, "vex", "brute", 6)
+    table.do("respond", combatant="brute", choice="take", rolls={"save_hp": [3]})
+    return table
+
+
+def by_origin(origin, **patch):
+    return {"op": "amend", "origin": origin, "patch": patch}
+
+
+def test_a_table_roll_that_one_retcon_does_away_with_comes_back_the_same_in_a_later_one(answered):
+    assert [each["version"] for each in answered.retcon(amend(3, **SURE_MISS))["dropped"]] == [4]
+    answered.retcon(by_origin("2", note="checked"))
+    result = answered.retcon(by_origin("3", **SURE_HIT), answers={"brute": "take"})
+
+    assert roll(result, "3/save_hp") == ("table", [3])
+    assert answered.audit()["findings"] == []
+
+
+def test_a_face_that_was_withdrawn_as_its_roll_was_done_away_with_does_not_come_back(answered):
+    answered.retcon(amend(3, **SURE_MISS, rolls={"damage": None}))
+
+    assert roll(answered.retcon(by_origin("3", **SURE_HIT)), "3/damage")[0] == "server"
+
+
+@pytest.mark.parametrize("given_by", ["declare_attack", "respond"])
+@pytest.mark.parametrize(("correction", "source"), [([37], "table"), (None, "server")])
+def test_an_unused_face_that_was_corrected_stays_corrected_when_its_roll_is_at_last_made(
+    begin, given_by, correction, source
+):
+    table = begin("vex", sheet("brute", hp=8, reaction="ask"))
+    save = {given_by: {"save_hp": [3]}}
+    strike(table, "vex", "brute", 6, rolls={"hit": [1], "damage": [6], **save.get("declare_attack", {})})
+    table.do("respond", combatant="brute", choice="roll_with", rolls=save.get("respond", {}))
+    assert "3/save_hp" not in rolls(table.retcon(amend(3, rolls={"save_hp": correction}))["entries"])
+    found = roll(table.retcon(by_origin("4", choice="take")), "3/save_hp")
+
+    assert found == (source, correction or found[1])
+
+
+def test_a_roll_is_listed_as_rerolled_only_by_the_retcon_that_changes_it(begin):
+    table = begin()
+    strike(table, "vex", "brute", 4)
+    assert table.retcon(amend(3, weapon="sword"))["rerolled"] == [{"name": "damage", "key": "3/damage"}]
+
+    assert table.retcon(by_origin("3", note="checked"))["rerolled"] == []
+
+
+def test_a_null_for_a_misspelt_roll_is_refused_with_the_nearest_name(answered):
+    refused = answered.post("/retcons", {"edits": [amend(3, rolls={"damge": None})]})
+
+    assert code_of(refused) == "bad_roll"
+    assert "Did you mean 'damage'?" in refused.json()["errors"]["edits.0.patch.rolls.damge"][0]
+
+
+def test_a_null_for_a_roll_that_the_server_made_changes_nothing(table):
+    assert table.retcon(amend(3, rolls={"damage": None}))["changes"] == []
+
+
 def test_the_faces_of_a_command_that_replaces_an_answer_are_not_the_attacks(begin):
     table = begin("vex", sheet("brute", reaction="ask"))
     strike(table, "vex", "brute", 4)

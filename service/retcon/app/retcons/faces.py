@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from retcon.rules.dice import Dice, Faces, Thrower, origin_of
+from retcon.rules.events.blows import DiceRolled
 from retcon_events.entries import Entry
 
 from .stretch import is_step
@@ -46,28 +47,53 @@ def names_thrown_in(entry: Entry) -> set[str]:
     return {*(entry.command.get("rolls") or ()), *(r["name"] for r in rolls_in(entry) if r["source"] == "table")}
 
 
+def _faces_shown_by(entry: Entry) -> dict[str, Faces]:
+    shown = entry.command.get("rolls") or {}
+    return {key: tuple(faces) for name, faces in shown.items() if (key := key_of(entry, name))}
+
+
+def withdrawn_by(patch: Mapping[str, Any], entry: Entry) -> set[str]:
+    """A null in a patch's `rolls` hands that roll to the server, and a null for `rolls` hands them all."""
+    rolls = patch.get("rolls", {})
+    return names_thrown_in(entry) if rolls is None else {name for name, faces in rolls.items() if faces is None}
+
+
 class RecordedFaces:
     """`reseeded_at` is the version from which the server's seed is the present one.
 
-    The old seed cannot be asked again, so a roll that an earlier retcon did away with is found among the `superseded`.
+    Neither the table nor an old seed can be asked again, so a roll that an earlier retcon did away with is found in the
+    `history` of the `entries`. That holds the retcons' markers too, which say what faces were withdrawn.
     """
 
-    def __init__(self, entries: Iterable[Entry], superseded: Iterable[Entry], reseeded_at: int) -> None:
+    def __init__(self, entries: Iterable[Entry], history: Iterable[Entry], reseeded_at: int) -> None:
         self._table: dict[str, Faces] = {}
         self._recorded: dict[str, Faces] = {}
         self._insisted: set[str] = set()
-        for entry in superseded:
-            self._recall(entry, reseeded_at)
-        for entry in entries:
-            for name, faces in (entry.command.get("rolls") or {}).items():
-                if key := key_of(entry, name):
-                    self._table[key] = tuple(faces)
-            self._table |= table_faces_in(entry)
-            for roll in rolls_in(entry):
-                # Faces that fit and were not used have been withdrawn, though some command may still show them.
-                if roll["source"] != "table" and fits(self._table.get(roll["key"], ()), roll["sides"]):
-                    self._table.pop(roll["key"], None)
-            self._recall(entry, reseeded_at)
+        self._in_force = {roll["key"]: roll for entry in entries for roll in rolls_in(entry)}
+        seen: dict[int | str, Entry] = {}
+        for entry in history:
+            if entry.kind == "retcon":
+                self._withdraw_again(entry, seen)
+            elif entry.kind == "command":
+                self._note(entry, seen.get(entry.replaces or 0))
+                self._recall(entry, reseeded_at)
+                seen[entry.version] = seen[entry.origin] = entry
+
+    def _withdraw_again(self, marker: Entry, seen: Mapping[int | str, Entry]) -> None:
+        for edit in marker.command["edits"]:
+            entry = seen.get(edit.get("version") or edit.get("origin"))
+            if edit["op"] == "amend" and entry and isinstance(edit["patch"].get("rolls"), dict | None):
+                self.correct(entry, {}, withdrawn_by(edit["patch"], entry))
+
+    def _note(self, entry: Entry, replaced: Entry | None) -> None:
+        # A replayed command shows the faces that it always did, though an edit of another may have corrected them.
+        carried = _faces_shown_by(replaced) if replaced else {}
+        self._table |= {key: faces for key, faces in _faces_shown_by(entry).items() if faces != carried.get(key)}
+        self._table |= table_faces_in(entry)
+        for roll in rolls_in(entry):
+            # Faces that fit and were not used have been withdrawn, though some command may still show them.
+            if roll["source"] != "table" and fits(self._table.get(roll["key"], ()), roll["sides"]):
+                self._table.pop(roll["key"], None)
 
     def _recall(self, entry: Entry, reseeded_at: int) -> None:
         for roll in rolls_in(entry):
@@ -84,6 +110,16 @@ class RecordedFaces:
             if key := key_of(entry, name):
                 self._table[key] = faces
                 self._insisted.add(key)
+
+    def knows(self, entry: Entry, name: str) -> bool:
+        """Whether that name, in this entry's `rolls`, stands for a roll that was made or has faces."""
+        key = key_of(entry, name)
+        return name in names_thrown_in(entry) or key in self._table or key in self._in_force
+
+    def stands(self, roll: DiceRolled) -> bool:
+        """Whether the timeline had this very roll before the retcon."""
+        before = self._in_force.get(roll.key)
+        return before is not None and (tuple(before["sides"]), tuple(before["faces"])) == (roll.sides, roll.faces)
 
     def dice(self, throw: Thrower) -> Dice:
         return Dice(throw, self._table, self._recorded, self._insisted)

@@ -9,15 +9,15 @@ from retcon.rules.commands import AdvanceTick, TurnId
 from retcon.rules.decide import RULES, read_command
 from retcon.rules.dice import Faces
 from retcon.rules.documents import merge_patch, require_known_fields, tidy
-from retcon.rules.refusal import invalid
+from retcon.rules.refusal import invalid, nearest
 from retcon.rules.ruleset import Ruleset
 from retcon_events.entries import Author, Entry
 from retcon_events.timeline import Timeline
 
 from ..projection import Projection
 from .edits import Amend, Drop, Insert, Replace, Retcon
-from .faces import RecordedFaces, key_of, names_thrown_in, prompt_answered_by
-from .stretch import find_stretch, is_step, stop_after, superseded
+from .faces import RecordedFaces, key_of, names_thrown_in, prompt_answered_by, withdrawn_by
+from .stretch import find_stretch, history_of, is_step, stop_after
 
 
 @dataclass(eq=False, slots=True)
@@ -75,10 +75,9 @@ def write_script(timeline: Timeline, head: Projection, retcon: Retcon, by: Autho
     first = entries[0]
     base = first.parent if first.version in changes else first.version
     replayed = [entry for entry in entries if entry.version > base and entry.kind == "command"]
-    reseeded_at = head.epoch.version
     script = Script(
         base=base,
-        faces=RecordedFaces(replayed, superseded(timeline, replayed) if reseeded_at > 1 else (), reseeded_at),
+        faces=RecordedFaces(replayed, history_of(timeline, replayed), head.epoch.version),
         origins=origins,
         rules_changed=any(entry.rules != RULES for entry in replayed),
     )
@@ -150,8 +149,10 @@ def _edited(
         raise invalid(f"{path}.type", "An advance_tick stays one, and nothing else becomes one.")
     rolls = command.rolls or {}
     given = {name: rolls[name] for name in said.get("rolls") or () if name in rolls}
+    withdrawn = withdrawn_by(said, entry) if isinstance(edit, Amend) else set()
+    _require_known_rolls(faces, entry, withdrawn, path)
     if document["type"] == entry.command["type"]:  # Or else the same names would stand for other rolls.
-        faces.correct(entry, given, _withdrawn(entry, said.get("rolls", {})) if isinstance(edit, Amend) else ())
+        faces.correct(entry, given, withdrawn)
     if is_step(entry):
         # Those that were bound to a key go to that roll, whichever step now makes it.
         given = {name: each for name, each in given.items() if key_of(entry, name) is None}
@@ -159,6 +160,9 @@ def _edited(
     return Cue(document, entry.origin, by, entry.version, answers, index, given)
 
 
-def _withdrawn(entry: Entry, patch: dict[str, Any] | None) -> set[str]:
-    """A null in a patch's `rolls` hands that roll to the server, and a null for `rolls` hands them all."""
-    return names_thrown_in(entry) if patch is None else {name for name, faces in patch.items() if faces is None}
+def _require_known_rolls(faces: RecordedFaces, entry: Entry, withdrawn: set[str], path: str) -> None:
+    """A null for a misspelt roll would quietly leave the faces that it was meant to withdraw."""
+    for name in sorted(withdrawn):
+        if not faces.knows(entry, name):
+            fault = f"Entry {entry.version} has no such roll to hand to the server."
+            raise invalid(f"{path}.rolls.{name}", fault + nearest(name, sorted(names_thrown_in(entry))), "bad_roll")

@@ -9,6 +9,7 @@ from msgspec import UNSET
 from retcon.rules.decide import RULES, Decision, decide, read_command
 from retcon.rules.dice import Dice, seeded
 from retcon.rules.events.base import AnyFight
+from retcon.rules.events.blows import DiceRolled
 from retcon.rules.refusal import Refusal
 from retcon.rules.state import Prompt
 from retcon_events.entries import Author, Draft
@@ -66,7 +67,9 @@ class Stage:
         )
         self.fight = decision.fight
         self.drafts.append((draft, decision.fight))
-        self.rerolled |= dice.rerolled
+        for roll in decision.events if dice.rerolled else ():
+            if isinstance(roll, DiceRolled) and roll.key in dice.rerolled and not self._script.faces.stands(roll):
+                self.rerolled[roll.key] = roll.name
         self.offer_answers()
 
     def offer_answers(self) -> None:

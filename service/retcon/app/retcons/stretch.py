@@ -1,6 +1,6 @@
 """Finding the stretch of the timeline that a retcon's edits reach into."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -49,16 +49,27 @@ def find_stretch(timeline: Timeline, head: int, edits: Sequence[Edit]) -> Stretc
     return Stretch([entry for entry in reversed(walk.entries) if entry.version >= earliest], anchors)
 
 
-def superseded(timeline: Timeline, entries: Iterable[Entry]) -> list[Entry]:
-    """What the retcons that made those entries cancelled, and so on back, as far as a retcon reaches. Oldest first."""
-    found: dict[int, Entry] = {}
-    markers, seen = {entry.batch.first for entry in entries if entry.batch.first != entry.version}, set[int]()
-    while markers - seen:
-        seen.add(marker := max(markers - seen))
+def history_of(timeline: Timeline, entries: Sequence[Entry]) -> list[Entry]:
+    """Those entries, the retcons that made them and what these cancelled, and so on back, as far as a retcon reaches.
+
+    Oldest first. A batch is read back to its marker before what it cancelled, so that no correction is missed.
+    """
+    found, most = {entry.version: entry for entry in entries}, len(entries) + REACH
+    reached = {entry.batch.first: entry.version for entry in entries if entry.batch.first != entry.version}
+
+    def take(version: int) -> None:
+        if version not in found:
+            entry = found[version] = _read(timeline, version)
+            if entry.batch.first not in (version, marker):
+                reached[entry.batch.first] = max(version, reached.get(entry.batch.first, 0))
+
+    while reached and len(found) < most:
+        marker = max(reached)
+        for version in reversed(range(marker, reached.pop(marker))):  # The timeline is paged backwards.
+            take(version)
         base, version = timeline.link(marker).parent, marker - 1
-        while version > base and len(found) < REACH:
-            entry = found[version] = found.get(version) or _read(timeline, version)
-            markers |= {entry.batch.first} - {version}
+        while version > base and len(found) < most:
+            take(version)
             version = timeline.link(version).parent
     return [found[version] for version in sorted(found)]
 
