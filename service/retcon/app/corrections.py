@@ -21,7 +21,7 @@ from .ledger import Ledger, prepare, span_in
 from .moments import Moment
 from .projection import Projection
 from .projector import Projector
-from .retcons.edits import Closes, Retcon, Version, require_known
+from .retcons.edits import Closes, Retcon, Version, require_known, require_readable
 from .retcons.replay import replay
 from .retcons.script import write_script
 from .retcons.stage import Stage
@@ -68,6 +68,7 @@ class Corrections:
 
     def retcon(self, job: Job, progress: Progress) -> Document:
         request = parse(job.request, Retcon)
+        require_readable(self._projector.head(job.encounter or "").ruleset, request.edits)
         head = self._pinned(job, writing=not request.preview)
         script = write_script(Timeline(self._store, head.id), head, request, job.credential.author)
         base = self._projector.at(head, script.base)

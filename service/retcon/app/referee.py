@@ -12,6 +12,8 @@ from retcon.rules.decide import RULES, decide, read_command
 from retcon.rules.dice import Dice, seeded
 from retcon.rules.events.base import AnyFight
 from retcon.rules.refusal import Refusal
+from retcon.rules.roster import require_playable
+from retcon.rules.seat import GM
 from retcon_events.convoy import Convoy, Rider
 from retcon_events.entries import Draft
 from retcon_events.store import LogStore, Receipt, Tail
@@ -43,6 +45,8 @@ class Referee:
         def judge(head: Projection) -> tuple[Draft, AnyFight]:
             command = read_command(head.ruleset, document)
             intent.require_current(head)
+            if head.sealed and credential.seat == GM:  # The shape comes first, but its faults tell of the sheets.
+                require_playable(head.ruleset, head.fight, command)
             head.require_unsealed()
             dice = Dice(seeded(head.facts.seed))
             events, fight = decide(head.ruleset, head.fight, command, str(head.version + 1), dice, seat=credential.seat)

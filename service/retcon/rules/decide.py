@@ -62,6 +62,7 @@ def decide(
 ) -> Decision:
     """Judge a command, or raise a `Refusal`. `fight` is left as it was. `given` stands in for the command's `rolls`."""
     seat.admit(fight, command)
+    roster.require_playable(ruleset, fight, command)
     if fight.ended:
         raise Refusal("encounter_ended", "The encounter has ended. Undo the ending to go on.")
     ruling = Ruling(ruleset, fight.copy(), origin, dice, command.rolls if given is None else given, seat, turnless)

@@ -7,9 +7,10 @@ import msgspec
 from msgspec.structs import replace
 
 from .clock import join_the_round
-from .commands import AddCombatant, EndEncounter, RemoveCombatant, UpdateCombatant, UpdateEncounter
+from .commands import AddCombatant, Command, EndEncounter, RemoveCombatant, UpdateCombatant, UpdateEncounter
 from .conditions import settle
 from .documents import merge_patch, require_known_fields, tidy
+from .events.base import AnyFight
 from .events.roster import CombatantJoined, CombatantLeft, CombatantUpdated, EncounterEnded, EncounterUpdated
 from .fields import MAX_COMBATANTS, Given
 from .notation import dice_faults
@@ -45,8 +46,20 @@ def join(ruling: AnyRuling, sheet: Sheet) -> None:
     ruling.emit(CombatantJoined(sheet.id, _with_name(sheet)))
 
 
+def require_playable(ruleset: Ruleset, fight: AnyFight, command: Command) -> None:
+    """The part of a command's shape that takes the fight to check: a new sheet, or what a patch would make."""
+    if isinstance(command, AddCombatant):
+        refuse_faults(sheet_faults(ruleset, fight.settings, command.sheet, "sheet"))
+    elif isinstance(command, UpdateCombatant) and command.combatant in fight.combatants:
+        sheet = _patched(fight.combatants[command.combatant].sheet, command.patch)
+        if sheet.id != command.combatant:
+            raise invalid("patch.id", "An id never changes, since the log refers to it. Change `name`.")
+        refuse_faults(sheet_faults(ruleset, fight.settings, sheet, "patch"))
+    elif isinstance(command, UpdateEncounter):
+        refuse_faults(settings_faults(_patched(fight.settings, command.patch), "patch"))
+
+
 def add_combatant(ruling: AnyRuling, command: AddCombatant[Sheet]) -> None:
-    refuse_faults(sheet_faults(ruling.ruleset, ruling.fight.settings, command.sheet, "sheet"))
     join(ruling, command.sheet)
     join_the_round(ruling, ruling.fight.combatants[command.sheet.id])
 
@@ -54,9 +67,6 @@ def add_combatant(ruling: AnyRuling, command: AddCombatant[Sheet]) -> None:
 def update_combatant(ruling: AnyRuling, command: UpdateCombatant) -> None:
     combatant = ruling.fight.combatants[command.combatant]
     sheet = _with_name(_patched(combatant.sheet, command.patch))
-    if sheet.id != combatant.id:
-        raise invalid("patch.id", "An id never changes, since the log refers to it. Change `name`.")
-    refuse_faults(sheet_faults(ruling.ruleset, ruling.fight.settings, sheet, "patch"))
     ruling.emit(CombatantUpdated(combatant.id, sheet, _changed(combatant.sheet, sheet)))
     settle(ruling, combatant)
 
@@ -74,7 +84,6 @@ def remove_combatant(ruling: AnyRuling, command: RemoveCombatant) -> None:
 
 def update_encounter(ruling: AnyRuling, command: UpdateEncounter) -> None:
     settings = _patched(ruling.fight.settings, command.patch)
-    refuse_faults(settings_faults(settings, "patch"))
     refuse_faults(_stranded(ruling.ruleset, settings, (each.sheet for each in ruling.fight.combatants.values())))
     ruling.emit(EncounterUpdated(settings, _changed(ruling.fight.settings, settings)))
 

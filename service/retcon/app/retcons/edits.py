@@ -6,9 +6,11 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from retcon.rules.commands import TurnId
+from retcon.rules.decide import read_command
 from retcon.rules.events.base import AnyFight
 from retcon.rules.fields import DisputeId, Given, Name, Patch, Text
 from retcon.rules.refusal import Fault, invalid, nearest, quote, refuse_faults
+from retcon.rules.ruleset import Ruleset
 from retcon.rules.shapes import parse
 
 Version = Annotated[int, Meta(ge=1, le=2**53 - 1)]
@@ -72,6 +74,13 @@ def read_retcon(document: Any) -> Retcon:
     retcon = parse(document, Retcon)
     refuse_faults(_faults(retcon))
     return retcon
+
+
+def require_readable(ruleset: Ruleset, edits: Iterable[Edit]) -> None:
+    """The shape of the whole commands in edits, which takes the encounter's ruleset to check."""
+    for index, edit in enumerate(edits):
+        if isinstance(edit, Insert | Replace):
+            read_command(ruleset, edit.command, f"edits.{index}.command")
 
 
 def version_named(edit: Edit) -> int | None:
