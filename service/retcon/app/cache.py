@@ -22,6 +22,8 @@ class Cache(Generic[K, V]):
         self._lock = threading.Lock()
 
     def get(self, key: K) -> V | None:
+        if key not in self._items:  # A miss changes nothing, so it needs no lock.
+            return None
         with self._lock:
             found = self._items.get(key)
         return found[0] if found else None

@@ -14,7 +14,7 @@ def type_name(class_name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", class_name).lower()
 
 
-class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=type_name):
+class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False, tag=type_name):
     """A past-tense fact that holds its results.
 
     Events are stored for ever, without their default values: never rename one or its fields, or change a default.
