@@ -62,7 +62,7 @@ def measure_jobs(folder, sizes):
         with in_process(server.store_url, empty=False, api_key=server.key) as api:
             api.client.headers.update(bearer(server.key))
             for name, work in {"audit": _audit, "export": _export}.items():
-                work(api.client, small)
+                work(api.client, large)  # This fills Python's own free lists, which are bounded but would be counted.
                 peak = {table: [_peak_kib(partial(work, api.client, table))] for table in tables}
                 label = f"peak memory of that {name}"
                 yield compared(label, peak[large], f"of {few:,}", peak[small], " KiB", at_most(1.5))
