@@ -72,6 +72,11 @@ class Review:
         self.try_to(name)
         expect(self.dialog).to_have_count(0)
 
+    def submit_by_key(self):
+        """The stream can show the outcome before the answer closes the dialog, and until then the page takes no key."""
+        self.page.keyboard.press("Enter")
+        expect(self.dialog).to_have_count(0)
+
     def tab(self, name):
         self.page.get_by_role("tab", name=name).click()
 

@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.api import sheet
+from tests.web.review import PHONE
 
 
 def test_a_retcon_is_previewed_then_committed_and_a_second_browser_sees_it(duel, review):
@@ -31,6 +32,18 @@ def test_a_retcon_is_previewed_then_committed_and_a_second_browser_sees_it(duel,
     gm.press("Undo")
     watcher.expect_left("brute", 18)
     expect(watcher.entry(3).locator("del")).to_contain_text("vex misses brute")
+
+
+def test_on_a_phone_the_footer_leads_to_the_preview_under_the_form(duel, review):
+    gm = review(duel, **PHONE)
+    gm.amend(3)
+    gm.fill("Modifier", "-4")
+    expect(gm.button("See before and after")).to_be_in_viewport()
+    expect(gm.outcome.locator(".tally")).not_to_be_in_viewport()
+
+    gm.press("See before and after")
+    expect(gm.outcome.locator(".tally")).to_be_in_viewport()
+    expect(gm.outcome).to_be_focused()
 
 
 def test_a_sheet_correction_shows_the_blow_that_falls_away(duel, review):

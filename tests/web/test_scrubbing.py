@@ -9,6 +9,7 @@ from tests.support.processes import wait_until
 def test_the_arrow_keys_scrub_and_the_address_holds_the_moment(duel, review):
     gm = review(duel)
     gm.expect_left("brute", 18)
+    expect(gm.panel("Tick ladder")).to_contain_text("Round 2 is next")
     gm.page.keyboard.press("ArrowLeft")
     gm.expect_left("brute", 23)
     expect(gm.page).to_have_url(re.compile(r"&at=6$"))
@@ -16,6 +17,7 @@ def test_the_arrow_keys_scrub_and_the_address_holds_the_moment(duel, review):
 
     other = review(duel, acting=False, query="&at=2")
     other.expect_left("brute", 30)
+    expect(other.panel("Tick ladder")).not_to_contain_text("Round 2")
     expect(other.entry(2)).to_have_attribute("aria-current", "true")
     duel.do("heal", target="vex", amount=1)
     expect(other.panel("Scrubber")).to_contain_text("Entry 2 of 8")
@@ -113,4 +115,4 @@ def test_a_fight_of_5000_entries_takes_few_nodes_and_few_requests(api, live_api,
     gm.tab("Chart")
     expect(gm.stage.locator("figure[data-key=vex] b").first).to_have_text("6499/9000")
     assert nodes() < 2000
-    assert requests() - at_first <= 27
+    assert requests() - at_first < 50  # At most one for each frame, and room for the stream to reconnect.

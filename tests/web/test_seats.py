@@ -47,6 +47,7 @@ def test_a_player_flags_rulings_and_the_gm_upholds_one_and_retcons_the_other(due
     gm.fill("Reason", "The dice are the dice")
     gm.submit("Uphold the ruling")
     expect(player.panel("Disputes")).to_contain_text("ruling upheld")
+    expect(gm.panel("Disputes")).to_contain_text("1 open")
     gm.press("Retcon…")
     gm.fill("Modifier", "-8")
     gm.commit("So you had")

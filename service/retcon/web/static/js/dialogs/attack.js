@@ -94,7 +94,7 @@ export function openAttack(fight, attacker) {
  * @param {boolean} checked
  * @param {() => void} onchange
  */
-function optionView({ label, odds, detail }, checked, onchange) {
+function optionView({ label, command, odds, detail }, checked, onchange) {
   const chance = odds?.reaction?.chance ?? odds?.chance ?? null;
   return h(
     "label",
@@ -104,7 +104,7 @@ function optionView({ label, odds, detail }, checked, onchange) {
       "span",
       { class: "about" },
       h("strong", {}, spoken(label)),
-      odds && reckoning(odds),
+      odds && reckoning(odds, command),
       detail && h("small", { class: "fault" }, detail),
     ),
     chance !== null &&
@@ -117,15 +117,19 @@ function optionView({ label, odds, detail }, checked, onchange) {
   );
 }
 
-/** @param {Odds} odds */
-function reckoning({ parts, target_number: needed, bonus, dice, effect, damage, defenses, reaction, chance }) {
+/**
+ * @param {Odds} odds
+ * @param {Command} command
+ */
+function reckoning(odds, { special, carrier }) {
+  const { parts, target_number: needed, bonus, dice, effect, damage, defenses, reaction, chance } = odds;
   const sum = parts
     .map(({ label, value }) => `${signed(value).replace(/^./, "$& ")} ${label}`)
     .join(" ")
     .replace(/^\+ /, "");
   const aim =
     needed !== null
-      ? `Hits on ${needed} or under`
+      ? `${special || carrier ? "Two rolls must both be" : "Hits on"} ${needed} or under`
       : bonus !== null
         ? `d20 ${signed(bonus)}`
         : "Before the target's figures";

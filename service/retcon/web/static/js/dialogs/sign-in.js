@@ -14,7 +14,7 @@ export function openSignIn(why = "This link only reads. To take part, enter a to
   const dialog = new Dialog("Sign in");
   const secret = secretField();
   dialog.open(
-    () => [dialogBody(h("p", {}, why), secret.render()), dialog.footer("Sign in")],
+    () => [dialogBody(h("p", {}, why), secret.render(), whereToGetOne()), dialog.footer("Sign in")],
     () => joinFight(secret.read()),
   );
 }
@@ -38,6 +38,7 @@ export function signInForm(use = joinFight) {
       secret.render(),
       refusalNote(attempt.refusal),
       h("button", { type: "submit", class: "primary" }, "Sign in"),
+      whereToGetOne(),
     );
   }
   draw();
@@ -60,6 +61,11 @@ async function joinFight(secret) {
   await new Client(secret).get(`v1/encounters/${id}`);
   remember(place, secret);
   location.reload();
+}
+
+function whereToGetOne() {
+  const key = [h("code", {}, "retcon serve"), " says where the key is when it starts."];
+  return h("p", { class: "muted" }, "A player gets a token from the GM. ", key);
 }
 
 /** The input has no name, so no form could ever submit it. */

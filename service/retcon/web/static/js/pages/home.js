@@ -29,7 +29,6 @@ function showGate(refusal) {
     ),
     refusalNote(refusal) ?? "",
     signInForm(enter),
-    h("p", { class: "muted" }, h("code", {}, "retcon serve"), " says where the key is when it starts."),
   );
 }
 

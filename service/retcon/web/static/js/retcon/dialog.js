@@ -10,7 +10,7 @@ import { icon } from "../lib/icons.js";
 import { author } from "../lib/words.js";
 import { namer } from "../model/names.js";
 import { parentOf } from "../model/story.js";
-import { refusalNote } from "../views/parts.js";
+import { button, refusalNote } from "../views/parts.js";
 import { comparisonView } from "./comparison.js";
 import { Draft } from "./draft.js";
 import { waysAt } from "./edits.js";
@@ -201,11 +201,20 @@ class RetconDialog {
   }
 
   #footer() {
-    const { preview, current } = this.#draft;
+    const { preview, refusal, current } = this.#draft;
     const reason = field("text", "reason", { placeholder: "Why it is being changed" });
     const lead = fieldView(reason, "reason", this.#reason, (typed) => {
       this.#reason = String(typed);
     });
-    return this.#dialog.footer("Commit the retcon", { off: !preview || !current, lead });
+    const label = preview ? "See before and after" : "See why this is refused";
+    const pointer = !!(preview ?? refusal) && button(label, showOutcome, { class: "link to-outcome" });
+    return this.#dialog.footer("Commit the retcon", { off: !preview || !current, lead: [pointer, lead] });
   }
+}
+
+/** In a narrow window the outcome lies under the form, out of sight. */
+function showOutcome() {
+  const outcome = /** @type {HTMLElement | null} */ (document.querySelector("dialog .outcome"));
+  outcome?.focus({ preventScroll: true });
+  outcome?.scrollIntoView();
 }

@@ -11,7 +11,7 @@ const MOST_RUNGS = 6;
  * @param {State} state
  * @param {NameOf} nameOf
  */
-export function ladderView({ clock: { round, tick, turn, upcoming } }, nameOf) {
+export function ladderView({ status, clock: { round, tick, turn, upcoming } }, nameOf) {
   /**
    * @param {number} at
    * @param {string | null} combatant
@@ -36,5 +36,6 @@ export function ladderView({ clock: { round, tick, turn, upcoming } }, nameOf) {
       ? h("ol", { class: "ladder" }, rungs)
       : h("p", { class: "muted" }, round ? "Nobody has a turn to come." : "Initiative has not been rolled."),
     upcoming.length > MOST_RUNGS && h("p", { class: "muted" }, `And ${upcoming.length - MOST_RUNGS} more.`),
+    status === "active" && !!turn && !upcoming.length && h("p", { class: "muted" }, `Round ${round + 1} is next.`),
   );
 }
