@@ -15,7 +15,7 @@ test: lint  ## Every check and every test.
 	$(BIN)/python -m tests.support.tools chromium
 	$(BIN)/pytest -n 2 $(ARGS)
 
-bench: setup  ## About five minutes, on a machine that is otherwise idle. ARGS may name benchmarks, or be --write.
+bench: setup  ## Several minutes, on a machine that is otherwise idle. ARGS may name benchmarks, or be --write.
 	$(BIN)/retcon install-store
 	$(BIN)/python -m tests.bench $(ARGS)
 
