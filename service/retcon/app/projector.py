@@ -1,17 +1,14 @@
 """Finding an encounter's state at any version, at a cost that does not grow with the log."""
 
-from itertools import islice
-
 import msgspec
 
 from retcon.rules.registry import RULESETS
 from retcon_events.chain import follows
-from retcon_events.entries import Link
 from retcon_events.store import LogStore, Tail
 from retcon_events.timeline import Timeline
 
 from .cache import Cache
-from .projection import Facts, Projection, first_projection, read_step
+from .projection import Facts, Projection, Step, first_projection, read_step
 from .snapshots import Snapshots
 from .weights import weigh_alike, weight
 
@@ -68,30 +65,27 @@ class Projector:
         return self.remember(self._fold_to(encounter, msgspec.json.decode(facts, type=Facts), head.version))
 
     def _fold_to(self, encounter: str, facts: Facts, version: int) -> Projection:
-        ruleset, timeline = RULESETS[facts.ruleset], Timeline(self._store, encounter)
-        lines: dict[int, bytes] = {}
-        base = self._nearest(encounter, facts, timeline, version, lines)
-        current = base or first_projection(encounter, facts, read_step(ruleset, 1, lines.get(1, b"")))
-        for later in sorted(each for each in lines if each > current.version):
-            current = current.after(read_step(ruleset, later, lines[later]), in_place=current is not base)
+        base, steps = self._nearest(encounter, facts, version)
+        current = base or first_projection(encounter, facts, steps.pop())
+        for step in reversed(steps):
+            current = current.after(step, in_place=current is not base)
             if not current.unsaved:
                 self._snapshots.save(current)
         return self._past.put((encounter, current.hash), current)
 
-    def _nearest(
-        self, encounter: str, facts: Facts, timeline: Timeline, version: int, lines: dict[int, bytes]
-    ) -> Projection | None:
-        """Walk back to a state that is cached or saved, and keep the lines on the way."""
-        walk, head = timeline.back_from(version), self._heads.get(encounter)
-        while True:
-            links: list[Link] = []
-            for link in islice(walk, _LOOK_BACK):
-                if known := head if head and head.hash == link.hash else self._past.get((encounter, link.hash)):
-                    # A deleted encounter's id can come again, with the same imported entries and another seed.
-                    return msgspec.structs.replace(known, facts=facts)
-                lines[link.version] = timeline.line(link.version)
-                links.append(link)
-            if not links:
-                return None
-            if saved := self._snapshots.nearest(encounter, facts, links):
-                return saved
+    def _nearest(self, encounter: str, facts: Facts, version: int) -> tuple[Projection | None, list[Step]]:
+        """Walk back to a state that is cached or saved. Returns it with the entries since, the newest first."""
+        ruleset, timeline, head = RULESETS[facts.ruleset], Timeline(self._store, encounter), self._heads.get(encounter)
+        steps: list[Step] = []
+        while version:
+            step = read_step(ruleset, version, timeline.line(version))
+            if known := head if head and head.hash == step.hash else self._past.get((encounter, step.hash)):
+                # A deleted encounter's id can come again, with the same imported entries and another seed.
+                return msgspec.structs.replace(known, facts=facts), steps
+            steps.append(step)
+            version = step.parent
+            if len(steps) % _LOOK_BACK == 0 and (
+                saved := self._snapshots.nearest(encounter, facts, steps[-_LOOK_BACK:])
+            ):
+                return saved, [each for each in steps if each.version > saved.version]
+        return None, steps

@@ -13,9 +13,9 @@ from retcon.rules.events.base import AnyFight
 from retcon.rules.registry import RULESETS
 from retcon.rules.ruleset import Ruleset
 from retcon_events.attachments import Attachments
-from retcon_events.entries import Head, Link
+from retcon_events.entries import Head
 
-from .projection import Facts, Projection
+from .projection import Facts, Projection, Step
 
 _MARK = 4
 _TAG = 16
@@ -32,11 +32,11 @@ class Snapshots:
         stored = _mark(projection.ruleset) + _tag(projection.facts, projection.hash, body) + body
         self._table.put(projection.id, str(projection.version), stored)
 
-    def nearest(self, encounter: str, facts: Facts, links: Sequence[Link]) -> Projection | None:
+    def nearest(self, encounter: str, facts: Facts, steps: Sequence[Step]) -> Projection | None:
         """The projection of the first of those entries that has a sound snapshot."""
-        stored = self._table.get_many(encounter, [str(link.version) for link in links])
-        for link, each in zip(links, stored, strict=True):
-            if each and (found := _open(encounter, facts, Head(link.version, link.hash), link.kind == "seal", each)):
+        stored = self._table.get_many(encounter, [str(step.version) for step in steps])
+        for step, each in zip(steps, stored, strict=True):
+            if each and (found := _open(encounter, facts, Head(step.version, step.hash), step.kind == "seal", each)):
                 return found
         return None
 
