@@ -16,8 +16,8 @@ from tests.bench.servers import retcon
 
 
 class NoSnapshots:
-    def nearest(self, *_):
-        return None
+    def stored(self, _, versions):
+        return dict.fromkeys(versions)
 
     def save(self, _):
         pass

@@ -9,11 +9,11 @@ from retcon_events.timeline import Timeline
 
 from .cache import Cache
 from .projection import Facts, Projection, Step, first_projection, read_step
-from .snapshots import Snapshots
+from .snapshots import Snapshots, open_snapshot
 from .weights import weigh_alike, weight
 
 _WEIGHT_CACHED = 20_000
-_LOOK_BACK = 32
+_LOOK_BACK = 64
 
 
 class Projector:
@@ -77,15 +77,16 @@ class Projector:
         """Walk back to a state that is cached or saved. Returns it with the entries since, the newest first."""
         ruleset, timeline, head = RULESETS[facts.ruleset], Timeline(self._store, encounter), self._heads.get(encounter)
         steps: list[Step] = []
+        saved: dict[int, bytes | None] = {}
         while version:
             step = read_step(ruleset, version, timeline.line(version))
             if known := head if head and head.hash == step.hash else self._past.get((encounter, step.hash)):
                 # A deleted encounter's id can come again, with the same imported entries and another seed.
                 return msgspec.structs.replace(known, facts=facts), steps
+            if version not in saved:
+                saved = self._snapshots.stored(encounter, range(max(1, version - _LOOK_BACK + 1), version + 1))
+            if (snapshot := saved[version]) and (opened := open_snapshot(encounter, facts, step, snapshot)):
+                return opened, steps
             steps.append(step)
             version = step.parent
-            if len(steps) % _LOOK_BACK == 0 and (
-                saved := self._snapshots.nearest(encounter, facts, steps[-_LOOK_BACK:])
-            ):
-                return saved, [each for each in steps if each.version > saved.version]
         return None, steps

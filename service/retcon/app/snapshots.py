@@ -3,7 +3,6 @@
 import hashlib
 import hmac
 import zlib
-from collections.abc import Sequence
 from functools import cache
 
 import msgspec
@@ -32,13 +31,9 @@ class Snapshots:
         stored = _mark(projection.ruleset) + _tag(projection.facts, projection.hash, body) + body
         self._table.put(projection.id, str(projection.version), stored)
 
-    def nearest(self, encounter: str, facts: Facts, steps: Sequence[Step]) -> Projection | None:
-        """The projection of the first of those entries that has a sound snapshot."""
-        stored = self._table.get_many(encounter, [str(step.version) for step in steps])
-        for step, each in zip(steps, stored, strict=True):
-            if each and (found := _open(encounter, facts, Head(step.version, step.hash), step.kind == "seal", each)):
-                return found
-        return None
+    def stored(self, encounter: str, versions: range) -> dict[int, bytes | None]:
+        """What is kept for each of those versions, for `open_snapshot`."""
+        return dict(zip(versions, self._table.get_many(encounter, list(map(str, versions))), strict=True))
 
     def versions(self, encounter: str) -> set[int]:
         return {int(name) for name in self._table.fields(encounter) if name.isdecimal()}
@@ -53,6 +48,11 @@ class Snapshots:
             return False
         self.save(folded)
         return not _is_of_another_release(stored, folded)
+
+
+def open_snapshot(encounter: str, facts: Facts, step: Step, stored: bytes) -> Projection | None:
+    """The projection of that entry, if the snapshot is sound."""
+    return _open(encounter, facts, Head(step.version, step.hash), step.kind == "seal", stored)
 
 
 def _open(encounter: str, facts: Facts, entry: Head, sealed: bool, stored: bytes) -> Projection | None:
