@@ -16,7 +16,8 @@ SERVICE = "retcon"
 SLOTS = 16384
 _SYNC_AT_ONCE = ("--repl-diskless-sync-delay", "0")
 # In milliseconds. With the usual periods, a set takes ten seconds to find itself, and as long to settle.
-_HURRY = ("INFO-PERIOD", 400, "PUBLISH-PERIOD", 200, "TILT-PERIOD", 1000)
+# Never `publish-period`: a sentinel that has not heard of a promotion within four of those undoes it.
+_HURRY = ("INFO-PERIOD", 400, "TILT-PERIOD", 1000)
 
 
 @contextmanager
